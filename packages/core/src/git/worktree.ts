@@ -1,0 +1,42 @@
+import { copyFile, stat, utimes } from "node:fs/promises";
+import { join } from "node:path";
+import { errorCode, GateError } from "../errors.js";
+import { withTempDir } from "../files.js";
+import { GATE_IDENTITY } from "./environment.js";
+import type { Repository } from "./repository.js";
+import { findCommit } from "./revisions.js";
+
+/**
+ * A commit on top of HEAD that holds the working tree, untracked files included; HEAD itself when
+ * nothing differs. No ref points at it, and the user's index and files stay as they are.
+ */
+export async function commitWorktree(repository: Repository): Promise<string> {
+  if (repository.bare) {
+    throw new GateError("This repository has no working tree.", "Judge a commit with --head instead.");
+  }
+  const tree = await withTempDir("index", async (directory) => {
+    const env = { GIT_INDEX_FILE: join(directory, "index") };
+    await copyIndex(join(repository.gitDir, "index"), env.GIT_INDEX_FILE);
+    const quiet = ["-c", "core.splitIndex=false", "-c", `core.hooksPath=${directory}`];
+    await repository.run([...quiet, "add", "--all"], { env });
+    return repository.text([...quiet, "write-tree"], { env });
+  });
+  const head = await findCommit(repository, "HEAD");
+  if (head !== undefined && tree === (await repository.text(["rev-parse", `${head}^{tree}`]))) return head;
+  // An unfinished merge keeps its second parent, so that what it brings in is not blamed on the work.
+  const parents = [head, await findCommit(repository, "MERGE_HEAD")].flatMap((id) => (id ? ["-p", id] : []));
+  return repository.text(["commit-tree", "--no-gpg-sign", ...parents, "-m", "Uncommitted work", tree], {
+    env: GATE_IDENTITY,
+  });
+}
+
+async function copyIndex(from: string, to: string): Promise<void> {
+  try {
+    const { atime, mtime } = await stat(from);
+    await copyFile(from, to);
+    // git rereads files that are as new as the index; a fresh date would hide those edits.
+    await utimes(to, atime, mtime);
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+  }
+}

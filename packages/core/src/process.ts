@@ -1,0 +1,103 @@
+import { spawn } from "node:child_process";
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { GateError } from "./errors.js";
+
+export interface ToolOptions {
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  input?: string | Uint8Array;
+  signal?: AbortSignal;
+  /** Takes standard output as it comes, in place of the result. If it throws, the tool is stopped. */
+  onOutput?: (chunk: Buffer) => void;
+}
+
+export interface ToolResult {
+  /** `null` when a signal ended the process. */
+  status: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** Runs a trusted program, without a shell. It has ended by the time the promise settles. */
+export function runTool(
+  program: string,
+  args: readonly string[],
+  options: ToolOptions = {},
+): Promise<ToolResult> {
+  const { cwd, env, input, signal, onOutput } = options;
+  return new Promise((done, fail) => {
+    signal?.throwIfAborted();
+    const child = spawn(program, args, { cwd, env });
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
+    let failure: unknown;
+    const stop = (reason: unknown): void => {
+      failure ??= reason;
+      // SIGTERM, so that git removes its lock files.
+      child.kill();
+    };
+    const abort = (): void => stop(signal?.reason);
+    signal?.addEventListener("abort", abort, { once: true });
+    child.stdout.on("data", (chunk: Buffer) => {
+      if (failure !== undefined) return;
+      try {
+        if (onOutput) onOutput(chunk);
+        else stdout.push(chunk);
+      } catch (error) {
+        stop(error);
+      }
+    });
+    child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
+    // A program may exit without reading its input; its status tells the story.
+    child.stdin.on("error", () => {}).end(input);
+    child.on("error", (cause) => {
+      const remedy = "Check that it is installed and executable.";
+      failure ??= new GateError(`Could not start ${program}: ${cause.message}`, remedy, { cause });
+    });
+    child.on("close", (status) => {
+      signal?.removeEventListener("abort", abort);
+      if (failure !== undefined) fail(failure);
+      else done({ status, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() });
+    });
+  });
+}
+
+export function isInside(parent: string, path: string): boolean {
+  const route = relative(parent, path);
+  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/**
+ * Looks a program up on PATH, outside the repository around `cwd`. npm and husky put
+ * node_modules/.bin first on PATH, where a patch could place its own `git` or `ssh-keygen`.
+ */
+export function findTool(name: string, cwd: string): string | undefined {
+  const checkout = enclosingCheckout(realpathSync(cwd));
+  const untrusted = (path: string): boolean =>
+    path.split(sep).includes("node_modules") || (checkout !== undefined && isInside(checkout, path));
+  for (const directory of (process.env.PATH ?? "").split(delimiter)) {
+    if (!isAbsolute(directory)) continue;
+    const path = resolve(directory, process.platform === "win32" ? `${name}.exe` : name);
+    if (!isProgram(path)) continue;
+    if (![path, realpathSync(directory), realpathSync(path)].some(untrusted)) return path;
+  }
+  return undefined;
+}
+
+function isProgram(path: string): boolean {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function enclosingCheckout(directory: string): string | undefined {
+  for (let at = directory; at !== dirname(at); at = dirname(at)) {
+    if (existsSync(join(at, ".git"))) return at;
+  }
+  return undefined;
+}

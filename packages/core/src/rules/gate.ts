@@ -1,0 +1,36 @@
+import type { Rule } from "./rule.js";
+
+export const gateRules = {
+  "cannot-judge": {
+    check: "gate",
+    severity: "reject",
+    summary: "A check could not reach an answer.",
+    reason:
+      "A crash, missing history, a broken policy or a missing tool leaves the patch unjudged, and the gate never passes in silence. The verdict is `error`.",
+    fix: "Follow the remedy in the finding, then run the check again.",
+    fixed: true,
+  },
+  "merge-conflict": {
+    check: "gate",
+    severity: "reject",
+    summary: "Head does not merge cleanly into base.",
+    reason:
+      "The gate judges the tree that the merge would produce, and there is none. The verdict is `error`; the static checks still report, against the merge base.",
+    fix: "Rebase onto the protected branch, or merge it, and resolve the conflict.",
+    fixed: true,
+  },
+  "waiver-expired": {
+    check: "gate",
+    severity: "note",
+    summary: "A waiver's date has passed.",
+    reason: "A waiver buys time for staged work. Once it expires, what it covered is reported again.",
+    fix: "Wire or delete the code and remove the waiver, or have a person sign a later date.",
+  },
+  "waiver-unused": {
+    check: "gate",
+    severity: "note",
+    summary: "A waiver covers nothing.",
+    reason: "A waiver that outlives its cause would hide the next finding at that place.",
+    fix: "Remove it from the policy, or correct its `symbol`.",
+  },
+} satisfies Record<string, Rule>;

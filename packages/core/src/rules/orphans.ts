@@ -1,0 +1,3 @@
+import type { Rule } from "./rule.js";
+
+export const orphanRules = {} satisfies Record<string, Rule>;

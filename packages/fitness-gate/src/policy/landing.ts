@@ -1,0 +1,2 @@
+/** The keys of landing, the ledger and alerts. */
+export const landingKeys = {};

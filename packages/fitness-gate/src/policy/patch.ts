@@ -1,0 +1,2 @@
+/** The keys of the patch checks. */
+export const patchKeys = {};

@@ -1,0 +1,5 @@
+import type { StepContext, StepResult } from "../step.js";
+
+export function orphansStep(_context: StepContext): Promise<StepResult> {
+  return Promise.resolve({ status: "off", summary: "not built yet", findings: [] });
+}

@@ -1,0 +1,6 @@
+// Importing this module never loads the compiler: each folder's index does so on first use.
+export * from "./constructs/index.js";
+export * from "./facts/index.js";
+export * from "./functions/index.js";
+export * from "./moves.js";
+export * from "./paths.js";
