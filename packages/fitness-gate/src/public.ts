@@ -1,1 +1,4 @@
-export {};
+export { GateError, type Finding, type Severity } from "#core";
+export type { Check, CheckContext, CheckFinding } from "./chain/own-checks.js";
+export type { CheckName, CheckResult, CheckStatus, Progress, Report, Verdict } from "./report.js";
+export { runGate, type GateOptions } from "./run-gate.js";

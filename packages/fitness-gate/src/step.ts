@@ -26,6 +26,8 @@ export interface StepResult {
   status?: "off" | "skipped";
   summary?: string;
   details?: Record<string, unknown>;
+  /** Findings that the patch did not cause. They are reported only where an expired waiver covered them. */
+  standing?: Finding[];
   /** From reachability: each source file that a scenario loaded, with the symbols that ran. */
   ran?: ReadonlyMap<string, ReadonlySet<string>>;
 }

@@ -1,3 +1,16 @@
 import type { Command } from "../command.js";
 
-export const gateCommands: Command[] = [];
+export const gateCommands: Command[] = [
+  {
+    usage: "check",
+    summary: "Judge head merged into the protected branch",
+    options: {
+      base: { type: "string", describe: "The trusted revision (default: the protected branch)" },
+      head: { type: "string", describe: "The revision to judge (default: HEAD)" },
+      only: { type: "string", array: true, describe: "Some of kernel,patch,orphans,reachability,tests" },
+      worktree: { type: "boolean", describe: "Judge uncommitted work too" },
+      cache: { type: "boolean", default: true, describe: "Use the caches; --no-cache does without" },
+    },
+    load: async () => (await import("../gate/check.js")).check,
+  },
+];

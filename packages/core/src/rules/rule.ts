@@ -12,4 +12,6 @@ export interface Rule {
   fix: string;
   /** Neither `rules` in the policy nor a waiver can change it. */
   fixed?: true;
+  /** It rejects, yet only a signature is missing. Pre-push lets it through to an unprotected branch. */
+  awaitsPerson?: true;
 }

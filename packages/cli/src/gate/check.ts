@@ -1,0 +1,32 @@
+import { runGateWith, type CheckName } from "#fitness-gate";
+import { EXIT, type Call, type Outcome } from "../command.js";
+import { renderAs } from "../report/formats.js";
+import { POLICY_SECTIONS } from "./sections.js";
+
+interface Args {
+  base?: string;
+  head?: string;
+  only?: string[];
+  worktree?: boolean;
+  cache: boolean;
+}
+
+export async function check({ args, cwd, format, signal, progress }: Call<Args>): Promise<Outcome> {
+  const { base, head, worktree, cache } = args;
+  const only = args.only?.flatMap((list) => list.split(",")).map((name) => name.trim()) as
+    CheckName[] | undefined;
+  const report = await runGateWith(
+    {
+      cwd,
+      base,
+      head,
+      worktree,
+      only,
+      signal,
+      onProgress: ({ check, message }) => progress(`${check}: ${message}`),
+    },
+    { cache, sections: POLICY_SECTIONS },
+  );
+  const text = format === "json" ? "" : await renderAs(format, report);
+  return { status: EXIT[report.verdict], json: report, text: () => text };
+}

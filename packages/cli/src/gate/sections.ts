@@ -1,0 +1,3 @@
+import type { PolicySections } from "#fitness-gate";
+
+export const POLICY_SECTIONS: PolicySections = {};

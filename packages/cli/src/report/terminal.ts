@@ -1,0 +1,119 @@
+import { findRule, listSome, plural, printable, printableLines, type Finding } from "#core";
+import { holds, showPlace, type CheckResult, type Report } from "#fitness-gate";
+import { paint } from "../style.js";
+
+const HEADLINES = {
+  approve: ["green", "APPROVE"],
+  review: ["yellow", "REVIEW"],
+  reject: ["red", "REJECT"],
+  error: ["red", "CANNOT JUDGE"],
+} as const;
+const COLOURS = {
+  passed: "green",
+  failed: "red",
+  error: "red",
+  skipped: "dim",
+  off: "dim",
+  reject: "red",
+  review: "yellow",
+  note: "dim",
+} as const;
+const MOST_SHOWN = { reject: 20, review: 20, note: 5 };
+const OUTPUT_LINES = 15;
+
+/** The verdict first, then each check, then the findings by cause. */
+export function renderReport(report: Report): string {
+  const causes = foldConsequences(report.findings);
+  const groups = new Map<string, Finding[]>();
+  for (const finding of causes.keys()) {
+    const key = `${finding.severity} ${finding.rule}`;
+    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
+  }
+  const width = Math.max(0, ...report.checks.map(({ name }) => name.length));
+  const blocks = [
+    [headline(report, [...causes.keys()]), ...report.checks.map((check) => checkLine(check, width))],
+    ...[...groups.values()].map((group) => groupLines(group, causes)),
+    closingLines(report),
+  ];
+  return `${blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
+}
+
+function headline({ verdict, base, head, partial }: Report, findings: readonly Finding[]): string {
+  const [colour, word] = HEADLINES[verdict];
+  const count = (severity: string): number => findings.filter((it) => it.severity === severity).length;
+  const parts = [
+    head && `${base ? `${base.slice(0, 9)}..` : ""}${head.slice(0, 9)}`,
+    partial && "partial",
+    verdict !== "error" && count("reject") > 0 && `${count("reject")} to mend`,
+    count("review") > 0 && `${count("review")} for a person`,
+    count("note") > 0 && plural(count("note"), "note"),
+  ];
+  return `${paint("bold", paint(colour, `fitness-gate: ${word}`))}  ${parts.filter(Boolean).join(", ")}`.trimEnd();
+}
+
+function checkLine({ name, status, summary = "" }: CheckResult, width: number): string {
+  const line = `  ${printable(name.padEnd(width))}  ${paint(COLOURS[status], summary ? status.padEnd(7) : status)}`;
+  return summary ? `${line}  ${paint("dim", printable(summary))}` : line;
+}
+
+/** Maps each cause to what follows from it: the rest of a dead chain, and an orphan's `never-ran`. */
+function foldConsequences(findings: readonly Finding[]): Map<Finding, Finding[]> {
+  const orphans = findings.filter(({ rule }) => rule === "orphan");
+  const roots = new Map(orphans.filter((it) => !it.evidence.deadRoot).map((it) => [showPlace(it), it]));
+  const rootOf = (it: Finding): Finding => roots.get(it.evidence.deadRoot as string) ?? it;
+  const causes = new Map<Finding, Finding[]>();
+  const consequences: [Finding, Finding][] = [];
+  for (const finding of findings) {
+    const orphan = finding.rule === "never-ran" ? orphans.find((it) => holds(it, finding)) : undefined;
+    const cause = rootOf(orphan ?? finding);
+    if (cause === finding || cause.severity !== finding.severity) causes.set(finding, []);
+    else consequences.push([cause, finding]);
+  }
+  for (const [cause, finding] of consequences) causes.get(cause)!.push(finding);
+  return causes;
+}
+
+function groupLines(group: readonly Finding[], causes: ReadonlyMap<Finding, Finding[]>): string[] {
+  const { rule, severity } = group[0]!;
+  const shown = group.slice(0, MOST_SHOWN[severity]);
+  const title = paint(COLOURS[severity], `${printable(rule)} (${severity})`);
+  const lines = [`${paint("bold", title)}  ${findRule(rule)?.summary ?? ""}`.trimEnd()];
+  for (const [at, finding] of shown.entries()) {
+    lines.push(...findingLines(finding, causes.get(finding)!));
+    // A fix that neighbours share is said once, after the last of them.
+    if (severity !== "note" && finding.fix !== shown[at + 1]?.fix)
+      lines.push(...indent(`Fix: ${finding.fix}`));
+  }
+  if (group.length > shown.length)
+    lines.push(`  ${group.length - shown.length} more; --format json lists them all.`);
+  return lines;
+}
+
+function findingLines(
+  { file, line, symbol, message, evidence }: Finding,
+  consequences: readonly Finding[],
+): string[] {
+  const place = [file && (line ? `${file}:${line}` : file), symbol].filter(Boolean).join("  ");
+  const output = typeof evidence.output === "string" ? evidence.output.trimEnd() : "";
+  const chain = consequences.filter(({ rule }) => rule !== "never-ran").map(showPlace);
+  const unrun = consequences.length - chain.length;
+  return [
+    ...(place ? [`  ${paint("cyan", printable(place))}`] : []),
+    ...indent(message),
+    ...(output ? printableLines(output).slice(-OUTPUT_LINES) : []).map((text) =>
+      paint("dim", `    | ${text.slice(0, 300)}`),
+    ),
+    ...(chain.length > 0 ? indent(`Dead with it: ${listSome(chain, 5)}`) : []),
+    ...(unrun > 0 ? indent(`No scenario ran it either (never-ran, ${plural(unrun, "function")}).`) : []),
+  ];
+}
+
+/** Every line is indented, so that text from a patch cannot pose as a verdict or a workflow command. */
+function indent(text: string): string[] {
+  return printableLines(text).map((line, at) => (at === 0 ? `    ${line}` : `    | ${line}`));
+}
+
+function closingLines({ verdict, notices }: Report): string[] {
+  const approval = "A person approves this with `fitness-gate approve --key FILE`.";
+  return [...notices, ...(verdict === "review" ? [approval] : [])].map(printable);
+}

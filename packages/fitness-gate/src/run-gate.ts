@@ -1,0 +1,52 @@
+import { commitWorktree, GateError, openRepository, resolveCommit, resolvePatch } from "#core";
+import { findBase } from "./base.js";
+import { judgePatch, type JudgeOptions } from "./chain/judge.js";
+import type { Check } from "./chain/own-checks.js";
+import type { CheckName, Progress, Report } from "./report.js";
+import { cannotJudge, reportOf } from "./verdict/verdict.js";
+
+export interface GateOptions {
+  /** A directory of the repository. Default: the current one. */
+  cwd?: string;
+  /** The trusted revision. Default: the protected branch. */
+  base?: string;
+  /** The revision to judge. Default: `HEAD`. */
+  head?: string;
+  /** Judge uncommitted work too. The verdict is partial. */
+  worktree?: boolean;
+  /** Run these checks alone. The verdict is partial. */
+  only?: readonly CheckName[];
+  /** The harness's own checks, which run after the gate's. */
+  checks?: readonly Check[];
+  /** Aborting stops every process, removes the checkout, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Judges head merged into base. When it cannot, the report's verdict is `error`; only an abort throws. */
+export function runGate(options: GateOptions = {}): Promise<Report> {
+  return runGateWith(options, {});
+}
+
+/** `runGate` with the settings that only the command gives. */
+export async function runGateWith(options: GateOptions, settings: JudgeOptions): Promise<Report> {
+  const { cwd = process.cwd(), worktree = false, only, checks, signal, onProgress } = options;
+  try {
+    if (worktree && options.head !== undefined) {
+      throw new GateError(
+        "The working tree and a head cannot both be judged.",
+        "Leave out --worktree or --head.",
+      );
+    }
+    const repository = await openRepository(cwd, { signal });
+    const head = worktree ? await commitWorktree(repository) : (options.head ?? "HEAD");
+    const base =
+      options.base ??
+      (await findBase(repository, { head: await resolveCommit(repository, head) })).tip.commit;
+    const patch = await resolvePatch(repository, { base, head });
+    return await judgePatch(patch, { ...settings, only, checks, onProgress, uncommitted: worktree });
+  } catch (error) {
+    signal?.throwIfAborted();
+    return reportOf(cannotJudge(error));
+  }
+}

@@ -1,0 +1,39 @@
+import { blocks, createFinding, describeFailure, findRule, type Finding } from "#core";
+import type { Report, Verdict } from "../report.js";
+
+const ORDER: readonly Verdict[] = ["approve", "review", "reject", "error"];
+
+export function worstVerdict(verdicts: Iterable<Verdict>): Verdict {
+  const present = new Set(verdicts);
+  return ORDER.findLast((verdict) => present.has(verdict)) ?? "approve";
+}
+
+export function verdictOf({ rule, severity }: Finding): Verdict {
+  if (rule === "cannot-judge" || rule === "merge-conflict") return "error";
+  return severity === "note" ? "approve" : severity;
+}
+
+export function worstFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => ORDER.indexOf(verdictOf(b)) - ORDER.indexOf(verdictOf(a)));
+}
+
+/** Nothing blocks but a missing signature or an unresolved conflict. */
+export function onlyAwaitsPerson(report: Report): boolean {
+  return report.findings
+    .filter(blocks)
+    .every(
+      ({ rule, severity }) =>
+        severity === "review" || rule === "merge-conflict" || findRule(rule)?.awaitsPerson,
+    );
+}
+
+export function cannotJudge(error: unknown, check = "gate"): Finding {
+  const { message, remedy } = describeFailure(error);
+  return { ...createFinding("cannot-judge", { message, fix: remedy }), check };
+}
+
+/** The report of a run that ended before any check. */
+export function reportOf(finding: Finding): Report {
+  const verdict = verdictOf(finding);
+  return { version: 1, verdict, partial: false, checks: [], findings: [finding], notices: [], durationMs: 0 };
+}
