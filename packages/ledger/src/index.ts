@@ -1,1 +1,10 @@
-export {};
+export * from "./alerts.js";
+export * from "./calls.js";
+export type { Verification } from "./chain.js";
+export type { Entry, NewEntry } from "./entry.js";
+export * from "./ledger.js";
+export * from "./lock.js";
+export * from "./mask/index.js";
+export type { Retention } from "./prune.js";
+export type { Query } from "./query.js";
+export type { CallStatistics } from "./totals.js";

@@ -1,0 +1,42 @@
+import type { Entry } from "./entry.js";
+import type { Ledger } from "./ledger.js";
+import { mask } from "./mask/index.js";
+
+/** A `call` entry: its `subject` is the tool. It is written before the tool runs. */
+export type CallEntry = Entry<{ input?: unknown }>;
+
+/** A `result` entry: `ref` is its call, whose `subject` and `task` it repeats. */
+export type ResultEntry = Entry<{ output?: unknown; error?: string }>;
+
+export interface CallOutcome {
+  status: "ok" | "error" | "refused";
+  durationMs: number;
+  output?: unknown;
+  error?: string;
+}
+
+const MOST_CHARACTERS = 8000;
+
+export function recordCall(
+  ledger: Ledger,
+  { tool, input, task, actor }: { tool: string; input?: unknown; task?: string; actor?: string },
+): CallEntry {
+  return ledger.append({ kind: "call", subject: tool, task, actor, data: { input: capped(input) } });
+}
+
+export function recordResult(ledger: Ledger, call: CallEntry, outcome: CallOutcome): ResultEntry {
+  const { status, durationMs, output, error } = outcome;
+  const { id: ref, subject, task } = call;
+  const data = { output: capped(output), error: capped(error) };
+  return ledger.append({ kind: "result", ref, subject, task, status, durationMs, data });
+}
+
+/** Masked before it is cut, since half a secret is no longer recognised. */
+function capped<T>(value: T): T | string {
+  const textOf = (item: T): string => (typeof item === "string" ? item : (JSON.stringify(item) ?? ""));
+  if (value === undefined) return value;
+  const masked = mask(value);
+  const text = textOf(masked);
+  if (text.length <= MOST_CHARACTERS) return masked;
+  return `${text.slice(0, MOST_CHARACTERS)}… (${text.length - MOST_CHARACTERS} more characters)`;
+}

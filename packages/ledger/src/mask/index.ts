@@ -1,0 +1,52 @@
+import { environmentSecrets, isSecretKey } from "./names.js";
+import { MASK, maskText } from "./text.js";
+
+const DEEPEST = 200;
+
+/**
+ * A copy of `value` without its secrets: whatever stands under a secret's name, at any depth, and in
+ * every text the known shapes of credentials and the values of secret-looking environment variables.
+ * The copy is plain data that `JSON.stringify` accepts.
+ */
+export function mask<T>(value: T): T {
+  const secrets = environmentSecrets();
+  const parents = new Set<object>();
+
+  const visit = (item: unknown, secretKey: string | undefined): unknown => {
+    if (typeof item === "string") return secretKey && item !== "" ? MASK : maskText(item, secrets);
+    if (typeof item === "number") return secretKey && !isCount(secretKey, item) ? MASK : item;
+    if (typeof item === "bigint") return visit(String(item), secretKey);
+    if (typeof item !== "object" || item === null) return item;
+    if (parents.has(item) || parents.size > DEEPEST) return "[nested]";
+    parents.add(item);
+    const copy = visitObject(plain(item), secretKey);
+    parents.delete(item);
+    return copy;
+  };
+
+  const visitObject = (item: unknown, secretKey: string | undefined): unknown => {
+    if (typeof item !== "object" || item === null) return visit(item, secretKey);
+    if (Array.isArray(item)) return item.map((child) => visit(child, secretKey));
+    return Object.fromEntries(
+      Object.entries(item).map(([key, child]) => [
+        maskText(key, secrets),
+        visit(child, isSecretKey(key) ? key : secretKey),
+      ]),
+    );
+  };
+
+  return visit(value, undefined) as T;
+}
+
+/** `tokens: 12000` and `secret: 3` count things; `password: 1234` does not. */
+function isCount(key: string, value: number): boolean {
+  return /tokens$/i.test(key) || (Math.abs(value) < 1000 && !/pass|pwd/i.test(key));
+}
+
+function plain(item: object): unknown {
+  if (item instanceof Error) return { name: item.name, message: item.message };
+  if (item instanceof Map) return Object.fromEntries(item);
+  if (item instanceof Set) return [...item];
+  if (item instanceof Uint8Array) return `[${item.length} bytes]`;
+  return "toJSON" in item && typeof item.toJSON === "function" ? item.toJSON() : item;
+}

@@ -1,0 +1,82 @@
+import { SECRET_NAME } from "./names.js";
+
+export const MASK = "[masked]";
+
+/** Credentials that are known by their shape alone. */
+const SHAPES = [
+  /(?:gh[pousr]_|github_pat_|glpat-|npm_|hf_|gsk_|xai-|pypi-|shp(?:at|ss|ca)_|lin_api_)(?=[\w-]{0,40}[A-Z\d])[\w-]{20,}/,
+  /sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/,
+  /(?:[sr]k_(?:live|test)|whsec)_\w{16,}/,
+  /(?:xox[abeoprs]|xapp)-[\w-]{10,}/,
+  /(?:AKIA|ASIA)[A-Z\d]{16}/,
+  /(?:AIza|ya29\.)[\w-]{30,}/,
+  /SG\.[\w-]{16,}\.[\w-]{16,}/,
+  /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]*/,
+  /hooks\.slack\.com\/services\/[\w/]{20,}/,
+];
+// A token may follow an escaped line break, as it does inside JSON text.
+const KNOWN_SHAPE = new RegExp(
+  `(?:\\b|(?<=\\\\[nrt]))(?:${SHAPES.map(({ source }) => source).join("|")})`,
+  "g",
+);
+
+const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)((?:[^-]|-(?!----))+)/g;
+const URL_PASSWORD = /(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,256}@/g;
+const HEADER =
+  /\b((?:authorization["']?\s?[:=]\s?["']?(?:basic|token|bearer)|bearer(?= [\w.~+/-]{0,64}\d)) )[\w.~+/=-]{6,}/gi;
+const FLAG = new RegExp(`(--[\\w-]{0,30}?${SECRET_NAME} )(?=\\S{0,64}\\d)[^\\s"'<$-]\\S{5,}`, "gi");
+const ASSIGNMENT = new RegExp(
+  `(${SECRET_NAME})(\\\\?["']?(?:: string)?[ \\t]{0,8}[:=][ \\t]{0,8})` +
+    `(?:(\\\\?["'\`])((?:\\\\.|[^\\\\\\n]){1,4096}?)\\3|([^\\s"'\`,;&=>{[(][^\\s"'\`,;&]*))`,
+  "gi",
+);
+
+const KEYWORD =
+  /^(?:string|number|boolean|unknown|undefined|null|true|false|bearer|basic|token|await|new)\b/i;
+const CODE_OR_PATH =
+  /^(?:[$<%]|\.{0,2}\/\w+\/|[\w$.?]+[(<[]|[a-z_$]+(?:\??\.[a-z_$]+)+[)!}]*$|[\w./-]+\.[a-z]{2,4}(?::\d+)*$)/i;
+
+/** Hides secrets in text. Line breaks stay, so line numbers still hold. */
+export function maskText(text: string, secrets: readonly string[]): string {
+  let masked = text;
+  for (const secret of secrets) if (masked.includes(secret)) masked = masked.replaceAll(secret, maskLines);
+  return masked
+    .replace(PRIVATE_KEY, (whole, start: string, body: string) =>
+      /[\w+/]{16}/.test(body) ? start + maskLines(body) : whole,
+    )
+    .replace(KNOWN_SHAPE, MASK)
+    .replace(URL_PASSWORD, `$1${MASK}@`)
+    .replace(HEADER, `$1${MASK}`)
+    .replace(FLAG, `$1${MASK}`)
+    .replace(ASSIGNMENT, maskAssignment);
+}
+
+function maskLines(text: string): string {
+  return text.replace(/[^\r\n]+/g, MASK);
+}
+
+function maskAssignment(
+  whole: string,
+  name: string,
+  sign: string,
+  quote: string | undefined,
+  quoted: string | undefined,
+  bare: string | undefined,
+  at: number,
+  text: string,
+): string {
+  if (quoted !== undefined) {
+    const harmless = quoted.startsWith(quote!) || quoted.includes("${");
+    return harmless ? whole : `${name}${sign}${quote}${MASK}${quote}`;
+  }
+  const endsLine = /^[\r\n]?$/.test(text.charAt(at + whole.length));
+  return isSecretValue(name, sign, bare!, endsLine) ? `${name}${sign}${MASK}` : whole;
+}
+
+/** Without quotes, `password: x` is as often source code or a sentence as it is a setting. */
+function isSecretValue(name: string, sign: string, value: string, endsLine: boolean): boolean {
+  if (KEYWORD.test(value) || CODE_OR_PATH.test(value)) return false;
+  if (/^[\d._]+[)}\]]*$/.test(value)) return value.length > 3 && !/tokens$/i.test(name);
+  if (sign === "=") return true;
+  return value.length >= 6 && (endsLine || /\d/.test(value) || /[a-z]-[a-z]/i.test(value));
+}

@@ -1,0 +1,58 @@
+import { GateError } from "#core";
+import { appendRow, lastCheckpoint, readHead, walkChain } from "./chain.js";
+import type { Connection } from "./sqlite.js";
+import { pruneTotals } from "./totals.js";
+
+export interface Retention {
+  /** Durable entries are kept besides these. */
+  maxEntries: number;
+  maxDays: number;
+}
+
+const DAY_MS = 86_400_000;
+/** Other writers wait for one batch at most. */
+const BATCH = 20_000;
+
+/** Removes the oldest entries that are past either bound, and gives how many. */
+export function prune(connection: Connection, retention: Retention, now: number): number {
+  const target = lastToRemove(connection, retention, now);
+  let removed = 0;
+  while (lastCheckpoint(connection).through < target) {
+    removed += connection.transaction("IMMEDIATE", () => pruneBatch(connection, target, now));
+  }
+  return removed;
+}
+
+/** Past a bound, a tenth more goes, so that most calls find nothing to do. */
+function lastToRemove(connection: Connection, { maxEntries, maxDays }: Retention, now: number): number {
+  const { through } = lastCheckpoint(connection);
+  const head = readHead(connection);
+  const byCount = head.id - through > maxEntries ? head.id - Math.floor(maxEntries * 0.9) + 1 : 0;
+  const firstSince = (time: number): number =>
+    connection.row<{ id: number }>("SELECT id FROM entries WHERE id > ? AND at >= ? ORDER BY id LIMIT 1", [
+      through,
+      time,
+    ])?.id ?? head.id + 1;
+  const byAge = firstSince(now - maxDays * DAY_MS) - 1;
+  return Math.min(head.id, Math.max(byCount, byAge));
+}
+
+function pruneBatch(connection: Connection, target: number, now: number): number {
+  const from = lastCheckpoint(connection).through;
+  const through = Math.min(target, from + BATCH);
+  if (through <= from) return 0;
+  // A checkpoint over a broken chain would hide the break.
+  const { problem, anchor, kept } = walkChain(connection, through);
+  if (problem) {
+    throw new GateError(`The ledger was not pruned. ${problem.message}`, "Run `fitness-gate log verify`.");
+  }
+  const range = "FROM entries WHERE id > ? AND id <= ? AND NOT durable";
+  const { removed, newest } = connection.row<{ removed: number; newest: number | null }>(
+    `SELECT count(*) AS removed, max(at) AS newest ${range}`,
+    [from, through],
+  )!;
+  appendRow(connection, { kind: "prune", ref: through, data: { removed, anchor, kept } }, now);
+  connection.run(`DELETE ${range}`, [from, through]);
+  if (newest !== null) pruneTotals(connection, newest);
+  return removed;
+}

@@ -1,0 +1,76 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { mask } from "#ledger";
+
+const VALUE = ["h7Kq", "2mZp", "9xWv", "4tRb", "8nLc", "3dFg", "6jYs", "1aEu", "5oIw"].join("");
+afterEach(() => vi.unstubAllEnvs());
+
+test.each([
+  "password",
+  "PASSWORD",
+  "ApIkEy",
+  "x-api-key",
+  "client_secret",
+  "accessToken",
+  "Authorization",
+  "Cookie",
+])("masks whatever stands under %s, at any depth", (key) => {
+  const masked = mask({ a: [{ b: new Map([[key, { inner: ["plain", 123456] }]]) }] });
+  expect(masked).toEqual({ a: [{ b: { [key]: { inner: ["[masked]", "[masked]"] } } }] });
+});
+
+test.each([
+  `gh${"p"}_${VALUE}`,
+  `the key sk-${"ant"}-${VALUE} leaked`,
+  `postgres://app:${VALUE}@db/main`,
+  `Authorization: Bearer ${VALUE}`,
+  `{"apiKey":"${VALUE}"}`,
+  JSON.stringify(JSON.stringify({ password: VALUE })),
+  `const secret: string = '${VALUE}';`,
+  `export DB_PASSWORD=${VALUE}`,
+  `password: ${VALUE} was refused`,
+  `GET /v1?access_token=${VALUE}&page=2`,
+  `deploy --token ${VALUE}`,
+  `-----BEGIN OPENSSH ${"PRIVATE"} KEY-----\n${VALUE}\n${VALUE}\n-----END OPENSSH PRIVATE KEY-----`,
+  `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${VALUE}`,
+])("masks a secret in text (%#)", (text) => {
+  const masked = mask(text);
+  expect(masked).not.toContain(VALUE.slice(4, 14));
+  expect(masked.split("\n")).toHaveLength(text.split("\n").length);
+  expect(mask(masked)).toBe(masked);
+});
+
+test("masks the values of secret-looking variables, and of no others", () => {
+  vi.stubEnv("SHOP_API_KEY", "correct horse");
+  vi.stubEnv("SHOP_TOKEN_FILE", "some/where");
+  vi.stubEnv("SHOP_NAME", "battery staple");
+  expect(mask(["a correct horse", "some/where", "battery staple"])).toEqual([
+    "a [masked]",
+    "some/where",
+    "battery staple",
+  ]);
+});
+
+test.each([
+  { tokens: 12, maxTokens: 200_000, secret: 3, hasPassword: true, key: "language", author: "me", passed: 4 },
+  { file: "src/auth/token.ts", symbol: "TokenStore.secret", commit: "6764286f".repeat(5) },
+  "src/secret.ts#readToken is never called; token: string; tokens=4096",
+  "secret: src/config.ts:12",
+  "const token = await getToken(); const password = options.password;",
+  "send({ token: session.token, apiKey: process.env.API_KEY })",
+  "if (token === other) return { password: '' , secret: `${a}` };",
+  "SyntaxError: Unexpected token: } in task-runner-with-a-long-name-2",
+  "npm_config_user_agent_of_this_run https://example.com:8080/a@b",
+])("leaves ordinary output alone: %j", (value) => {
+  expect(mask(value)).toEqual(value);
+});
+
+test("gives plain data for cycles, errors and big integers", () => {
+  const loop = { error: new Error("no"), big: 1n, when: new Date(0), self: {} };
+  loop.self = loop;
+  expect(mask(loop)).toEqual({
+    error: { name: "Error", message: "no" },
+    big: "1",
+    when: "1970-01-01T00:00:00.000Z",
+    self: "[nested]",
+  });
+});
