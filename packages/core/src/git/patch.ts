@@ -64,7 +64,12 @@ export async function resolvePatch(
   return { ...patch, before: forkTree, after: headTree, conflicts: merge.conflicts };
 }
 
-async function listRange(repository: Repository, from: string | undefined, to: string): Promise<string[]> {
+/** The commits of from..to, parents first. A shallow history that cuts them short throws. */
+export async function listRange(
+  repository: Repository,
+  from: string | undefined,
+  to: string,
+): Promise<string[]> {
   const most = `--max-count=${LIMITS.commitsInRange.most + 1}`;
   const range = from === undefined ? [to] : [to, `^${from}`];
   const listing = await repository.text(["rev-list", "--topo-order", "--reverse", most, ...range, "--"]);

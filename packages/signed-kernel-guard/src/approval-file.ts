@@ -1,0 +1,51 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { APPROVALS_DIRECTORY, GateError, parseJsonFile } from "#core";
+import { digest } from "./digest.js";
+import { SIGNATURE_START } from "./ssh/wire.js";
+
+export const APPROVAL_NAMESPACE = "fitness-gate-approval";
+
+const clearedFinding = z.strictObject({
+  rule: z.string(),
+  file: z.string().optional(),
+  symbol: z.string().optional(),
+  content: z.string(),
+});
+
+const statement = z.strictObject({
+  version: z.literal(1),
+  /** Makes each approval's payload its own, so that approving a change again is no replay. */
+  nonce: z.string(),
+  expires: z.iso.datetime(),
+  from: z.string(),
+  to: z.string(),
+  findings: z.array(clearedFinding),
+});
+
+export type ClearedFinding = z.output<typeof clearedFinding>;
+export type Statement = z.output<typeof statement>;
+
+/** An approval file is its payload, a JSON statement, followed by the armoured signature of those bytes. */
+export function splitApproval(bytes: Buffer): { payload: Buffer; signature: string } | undefined {
+  const at = bytes.indexOf(`\n${SIGNATURE_START}`) + 1;
+  return at === 0 ? undefined : { payload: bytes.subarray(0, at), signature: bytes.toString("latin1", at) };
+}
+
+export function parseStatement(payload: Buffer): Statement | undefined {
+  try {
+    return parseJsonFile("approval", payload, statement);
+  } catch (error) {
+    if (error instanceof GateError) return undefined;
+    throw error;
+  }
+}
+
+/** The bytes to sign, and the path of the file that will hold them. */
+export function draftApproval(terms: Omit<Statement, "version" | "nonce">): {
+  path: string;
+  payload: string;
+} {
+  const payload = `${JSON.stringify({ version: 1, nonce: randomUUID(), ...terms }, null, 2)}\n`;
+  return { path: `${APPROVALS_DIRECTORY}/${digest(payload).slice(0, 16)}.approval`, payload };
+}

@@ -1,0 +1,33 @@
+import { APPROVALS_DIRECTORY, findRule, type Finding, type Patch } from "#core";
+import type { ClearedFinding } from "./approval-file.js";
+import { digestRows } from "./digest.js";
+import type { Difference, Trees } from "./git/trees.js";
+
+/** Whether an approval can name this finding. Nothing clears a note, or a rule that is fixed. */
+export function isClearable({ rule, severity }: Finding): boolean {
+  return severity !== "note" && !findRule(rule)?.fixed;
+}
+
+/**
+ * Ties each finding to the content that it concerns: its file where the patch changed that, else all
+ * that the patch changed. So an approval survives unrelated commits, and covers no later edit.
+ */
+export async function bindFindings(
+  trees: Trees,
+  patch: Patch,
+  findings: readonly Finding[],
+): Promise<ClearedFinding[]> {
+  const all = await trees.compare(patch.before, patch.after);
+  const changed = all.filter(({ path }) => !path.startsWith(`${APPROVALS_DIRECTORY}/`));
+  const hash = (differences: Difference[]): string =>
+    digestRows(differences.map(({ rawPath, after }) => [rawPath, after?.mode, after?.id]));
+  const wholePatch = hash(changed);
+  return findings.map(({ rule, file, symbol }) => {
+    const own = changed.filter(({ path }) => path === file);
+    return { rule, file, symbol, content: own.length > 0 ? hash(own) : wholePatch };
+  });
+}
+
+export function clearanceKey({ rule, file, symbol, content }: ClearedFinding): string {
+  return JSON.stringify([rule, file, symbol, content]);
+}

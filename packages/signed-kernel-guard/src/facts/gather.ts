@@ -1,0 +1,54 @@
+import { GateError, POLICY_PATH, type Finding, type Patch } from "#core";
+import type { KernelChange, Kernels } from "../kernel/kernels.js";
+import type { Facts } from "../rule.js";
+import { approvalChanges, approvalClaims, type ApprovalClaim } from "./approvals.js";
+import { commitClaims, type CommitClaim } from "./commits.js";
+import { findFlaws } from "./flaws.js";
+import type { Inquiry } from "./inquiry.js";
+
+export type KernelClaim = CommitClaim | ApprovalClaim;
+
+export interface KernelFacts extends Facts<KernelClaim, Finding> {
+  patch: Patch;
+  bootstrap: boolean;
+  /** How the judged kernel differs from the trusted one. */
+  changes: KernelChange[];
+  unreadableApprovals: string[];
+}
+
+/** Everything that the rule needs to know about a patch. */
+export async function gatherFacts(patch: Patch, kernels: Kernels, now: Date): Promise<KernelFacts> {
+  const [old, current] = await Promise.all([kernels.policy(patch.before), kernels.policy(patch.after)]);
+  if (!old && !current) {
+    throw new GateError(
+      `No policy: ${POLICY_PATH} is not committed.`,
+      "Run `fitness-gate init`, and commit.",
+    );
+  }
+  const approvals = await approvalChanges(kernels.trees, patch);
+  // Only approvals need names that hold outside this run, and those cost a walk of the whole tree.
+  const reference = approvals.added.length > 0 ? kernels.trees.empty : patch.before;
+  const names = new Map<string, Promise<string>>();
+  const name = (tree: string): Promise<string> => {
+    if (!names.has(tree)) names.set(tree, kernels.name(tree, reference));
+    return names.get(tree)!;
+  };
+  const inquiry: Inquiry = { patch, kernels, now, bootstrap: !old, name };
+  const commits = await commitClaims(inquiry);
+  const [trusted, judged] = [await name(patch.before), await name(patch.after)];
+  const treeWith = new Map([
+    ...commits.map(({ to, trees }) => [to, trees.to] as const),
+    [judged, patch.after],
+    [trusted, patch.before],
+  ]);
+  return {
+    patch,
+    bootstrap: inquiry.bootstrap,
+    trusted,
+    judged,
+    claims: [...commits, ...(await approvalClaims(inquiry, approvals.added, treeWith))],
+    flaws: await findFlaws(inquiry, approvals.lost),
+    changes: await kernels.changes(patch.before, patch.after),
+    unreadableApprovals: approvals.unreadable,
+  };
+}

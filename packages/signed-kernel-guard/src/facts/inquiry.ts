@@ -1,0 +1,48 @@
+import { GateError, type Patch } from "#core";
+import type { Kernels } from "../kernel/kernels.js";
+import { verifyDetached, type Verification } from "../ssh/keygen.js";
+
+/** What every part of the gathering needs. */
+export interface Inquiry {
+  patch: Patch;
+  kernels: Kernels;
+  /** The verifier's clock. A commit's own date is whatever its author liked. */
+  now: Date;
+  /** The trusted tree has no policy, so the first one vouches for itself. */
+  bootstrap: boolean;
+  /** The name of a tree's kernel. */
+  name(tree: string): Promise<string>;
+}
+
+/** Verifies a signature against the keys that `tree` lists. */
+export async function verifyAgainst(
+  { patch, kernels, now }: Inquiry,
+  tree: string,
+  signed: { payload: Buffer; signature: string; namespace: string },
+): Promise<Verification> {
+  const signers = await kernels.signers(tree);
+  if (signers instanceof GateError) {
+    if (tree === patch.before) throw signers;
+    const detail = `answers to a list of signers that is refused (${signers.message.replace(/\.$/, "")})`;
+    return { valid: false, reason: "unknown-key", detail };
+  }
+  const { root: cwd, signal } = patch.repository;
+  const { payload, signature, namespace } = signed;
+  return verifyDetached(payload, signature, { signers, namespace, now, cwd, signal });
+}
+
+/** Like `Promise.all` over `map`, but with at most `size` items under way, and none left running. */
+export async function inBatches<T, R>(
+  items: readonly T[],
+  size: number,
+  map: (item: T) => Promise<R>,
+): Promise<R[]> {
+  const results: R[] = [];
+  for (let at = 0; at < items.length; at += size) {
+    for (const outcome of await Promise.allSettled(items.slice(at, at + size).map(map))) {
+      if (outcome.status === "rejected") throw outcome.reason;
+      results.push(outcome.value);
+    }
+  }
+  return results;
+}

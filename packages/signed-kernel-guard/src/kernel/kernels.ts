@@ -1,0 +1,123 @@
+import { z } from "zod";
+import {
+  enforceLimit,
+  GateError,
+  isRegularFile,
+  parseJsonFile,
+  POLICY_PATH,
+  SIGNERS_PATH,
+  type TreeEntry,
+} from "#core";
+import { digest, digestRows } from "../digest.js";
+import type { Difference, Trees } from "../git/trees.js";
+import { NO_KERNEL } from "../rule.js";
+import { parseSigners, type Signer } from "../ssh/signers.js";
+import { valueAt } from "./json-values.js";
+import { kernelMatcher, type KernelMatcher } from "./paths.js";
+
+/** Old policies may hold keys that today's gate does not know, so only this one is read. */
+const kernelKey = z.looseObject({ kernel: z.array(z.string().min(1)).default([]) });
+
+export interface KernelPolicy {
+  id: string;
+  matcher: KernelMatcher;
+  /** Why it could not be read. It then protects every file, so that nothing slips in beneath it. */
+  flaw?: GateError;
+}
+
+export interface KernelChange extends Difference {
+  /** Set when only single values of the file are protected, to those that differ. */
+  pointers?: string[];
+  /** What the kernel holds at this path afterwards. */
+  content: string | undefined;
+}
+
+/** Answers questions about K(t), the kernel of a tree, by reading only where trees differ. */
+export class Kernels {
+  readonly trees: Trees;
+  readonly #policies = new Map<string, Promise<KernelPolicy>>();
+
+  constructor(trees: Trees) {
+    this.trees = trees;
+  }
+
+  async policy(tree: string): Promise<KernelPolicy | undefined> {
+    const id = await this.trees.fileId(tree, POLICY_PATH);
+    if (id === undefined) return undefined;
+    const policy = this.#policies.get(id) ?? this.trees.read(id, "blob").then((it) => readPolicy(id, it));
+    this.#policies.set(id, policy);
+    return policy;
+  }
+
+  /** The keys that a tree lists, or why its list is refused. */
+  async signers(tree: string): Promise<Signer[] | GateError> {
+    const id = await this.trees.fileId(tree, SIGNERS_PATH);
+    const bytes = id === undefined ? Buffer.alloc(0) : await this.trees.read(id, "blob");
+    try {
+      return parseSigners(bytes);
+    } catch (error) {
+      if (error instanceof GateError) return error;
+      throw error;
+    }
+  }
+
+  /** What differs and is protected by either tree's policy. Empty exactly when the kernels are equal. */
+  async changes(from: string, to: string): Promise<KernelChange[]> {
+    const policies = new Set(await Promise.all([this.policy(to), this.policy(from)]));
+    const found = new Map<string, KernelChange>();
+    for (const policy of policies) {
+      for (const change of policy ? await this.protectedBy(policy, from, to) : []) {
+        if (!found.has(change.rawPath)) found.set(change.rawPath, change);
+      }
+    }
+    return [...found.values()];
+  }
+
+  /**
+   * A name that two trees share exactly when their kernels are equal. It describes the kernel by how it
+   * differs from `reference`: a near tree makes that cheap, and the empty tree makes it hold anywhere.
+   */
+  async name(tree: string, reference: string): Promise<string> {
+    const policy = await this.policy(tree);
+    if (!policy) return NO_KERNEL;
+    const changes = await this.protectedBy(policy, reference, tree);
+    return digestRows([policy.id, ...changes.map(({ rawPath, content }) => [rawPath, content])]);
+  }
+
+  async protectedBy({ matcher }: KernelPolicy, from: string, to: string): Promise<KernelChange[]> {
+    const changes: KernelChange[] = [];
+    for (const difference of await this.trees.compare(from, to)) {
+      const { path, before, after } = difference;
+      const pointers = matcher.pointers(path);
+      const covered = matcher.covers(path);
+      const whole = (entry: TreeEntry): boolean =>
+        covered || (!isRegularFile(entry) && (pointers.length > 0 || matcher.leadsIn(path) !== undefined));
+      const holdings = async (entry: TreeEntry | undefined): Promise<string[]> => {
+        if (entry && whole(entry)) return [`${entry.mode} ${entry.id}`];
+        return entry && pointers.length > 0 ? this.#values(path, entry, pointers) : [];
+      };
+      const [was, is] = [await holdings(before), await holdings(after)];
+      if (was.join() === is.join()) continue;
+      const byValue = before && after && !whole(before) && !whole(after);
+      const differing = byValue ? { pointers: pointers.filter((_, at) => was[at] !== is[at]) } : {};
+      changes.push({ ...difference, ...differing, content: is.join() || undefined });
+    }
+    return changes;
+  }
+
+  async #values(path: string, { mode, id }: TreeEntry, pointers: string[]): Promise<string[]> {
+    const bytes = await this.trees.read(id, "blob");
+    const values = await Promise.all(pointers.map((pointer) => valueAt(bytes, path, pointer)));
+    return values.map((value) => `${mode} ${value === undefined ? id : `value ${digest(value)}`}`);
+  }
+}
+
+function readPolicy(id: string, bytes: Buffer): KernelPolicy {
+  try {
+    enforceLimit("policySize", bytes.length, POLICY_PATH);
+    return { id, matcher: kernelMatcher(parseJsonFile(POLICY_PATH, bytes, kernelKey).kernel) };
+  } catch (error) {
+    if (error instanceof GateError) return { id, matcher: kernelMatcher(["**"]), flaw: error };
+    throw error;
+  }
+}
