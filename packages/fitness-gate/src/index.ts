@@ -1,3 +1,4 @@
+export * from "./agent-report.js";
 export * from "./base.js";
 export * from "./chain/judge.js";
 export * from "./chain/own-checks.js";

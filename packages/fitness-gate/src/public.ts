@@ -1,4 +1,5 @@
 export { GateError, type Finding, type Severity } from "#core";
+export { renderForAgent, type AgentReportOptions } from "./agent-report.js";
 export type { Check, CheckContext, CheckFinding } from "./chain/own-checks.js";
 export type { CheckName, CheckResult, CheckStatus, Progress, Report, Verdict } from "./report.js";
 export { runGate, type GateOptions } from "./run-gate.js";

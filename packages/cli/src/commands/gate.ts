@@ -11,6 +11,12 @@ export const gateCommands: Command[] = [
       worktree: { type: "boolean", describe: "Judge uncommitted work too" },
       cache: { type: "boolean", default: true, describe: "Use the caches; --no-cache does without" },
     },
+    formats: ["github", "sarif", "markdown", "agent"],
     load: async () => (await import("../gate/check.js")).check,
+  },
+  {
+    usage: "explain [rule]",
+    summary: "Say what a rule means and how to satisfy it, or list the rules",
+    load: async () => (await import("../report/explain.js")).explain,
   },
 ];

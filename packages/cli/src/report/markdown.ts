@@ -1,0 +1,87 @@
+import { printable, printableLines, type Finding } from "#core";
+import { worstFirst, type CheckResult, type Report } from "#fitness-gate";
+
+const HEADLINES = {
+  approve: "approve",
+  review: "a person must review",
+  reject: "reject",
+  error: "cannot judge",
+};
+/** A comment on GitHub holds 65,536 characters. */
+const MOST_CHARACTERS = 60_000;
+const MOST_PER_FIELD = 2000;
+const OUTPUT_LINES = 20;
+/** A forge makes links, mentions and emoji of such words even when they are escaped. */
+const LINKED_WORD = /@|:\/\/|www\.|[#!]\d|:\w+:/i;
+
+export function renderMarkdown(report: Report): string {
+  const { verdict, base, head, partial, checks, notices } = report;
+  const range = head && code(`${base ? `${base.slice(0, 9)}..` : ""}${head.slice(0, 9)}`);
+  const blocks = [
+    `## fitness-gate: ${HEADLINES[verdict]}`,
+    range && `Judged ${range}.${partial ? " The verdict is partial, and authorises nothing." : ""}`,
+    checks.map(checkItem).join("\n"),
+    ...notices.map((notice) => `Notice: ${text(notice)}`),
+  ];
+  let page = blocks.filter(Boolean).join("\n\n");
+  const groups = new Map<string, Finding[]>();
+  for (const finding of worstFirst(report.findings)) {
+    const title = `### ${code(finding.rule)} (${finding.severity})`;
+    if (!groups.get(title)?.push(finding)) groups.set(title, [finding]);
+  }
+  const entries = [...groups].flatMap(([title, group]) =>
+    group.map((finding, at) => `${at === 0 ? `\n\n${title}` : ""}\n\n${findingItem(finding)}`),
+  );
+  for (const [at, entry] of entries.entries()) {
+    if (page.length + entry.length > MOST_CHARACTERS) {
+      return `${page}\n\n${entries.length - at} more; \`--format json\` lists them all.\n`;
+    }
+    page += entry;
+  }
+  return `${page}\n`;
+}
+
+function checkItem({ name, status, summary }: CheckResult): string {
+  return `- ${code(name)} **${status}**${summary ? `: ${text(summary)}` : ""}`;
+}
+
+function findingItem({ check, file, line, symbol, message, fix, evidence }: Finding): string {
+  const place = [file && (line ? `${file}:${line}` : file), symbol].flatMap((part) => part || []);
+  const lines = [`- ${(place.length > 0 ? place : [check]).map(code).join(" ")}: ${text(message)}`];
+  if (typeof evidence.output === "string" && evidence.output.trim() !== "") {
+    const output = printableLines(evidence.output.trimEnd())
+      .slice(-OUTPUT_LINES)
+      .map((it) => it.slice(0, 300));
+    const fence = fenceFor(output.join("\n"), 3);
+    lines.push("", `${fence}text`, ...output, fence);
+  }
+  return [...lines, "", `Fix: ${text(fix)}`]
+    .map((it, at) => (at === 0 || it === "" ? it : `  ${it}`))
+    .join("\n");
+}
+
+/** One line of plain text. What the author put in backticks stays code. */
+function text(source: string): string {
+  // Spaces part the words, so no two code spans touch and fuse their backticks.
+  const words =
+    printable(source.slice(0, MOST_PER_FIELD))
+      .trim()
+      .match(/\(?`[^`]+`[.,;:)]*(?= |$)|[^ ]+/g) ?? [];
+  return words
+    .map((word) => {
+      const [, opening, quoted, closing] = /^(\(?)`([^`]+)`([.,;:)]*)$/.exec(word) ?? [];
+      if (quoted) return opening + code(quoted) + closing;
+      return LINKED_WORD.test(word) ? code(word) : word.replace(/[\\`*_~[\]<>&|${}]/g, "\\$&");
+    })
+    .join(" ");
+}
+
+function code(source: string): string {
+  const content = printable(source.slice(0, MOST_PER_FIELD)) || " ";
+  const fence = fenceFor(content, 1);
+  return /^[` ]|[` ]$/.test(content) ? `${fence} ${content} ${fence}` : fence + content + fence;
+}
+
+function fenceFor(content: string, least: number): string {
+  return "`".repeat(Math.max(least, ...(content.match(/`+/g) ?? []).map((run) => run.length + 1)));
+}

@@ -1,0 +1,58 @@
+import { createFinding, describeFailure, type Finding, type Patch } from "#core";
+import { findAdded, type Scanner } from "./added.js";
+import { readChanges, type Change } from "./files.js";
+import { scanHollowWork } from "./hollow.js";
+import { listUnanalysed } from "./languages.js";
+import type { ModelCommand } from "./model.js";
+import { scanOperations } from "./operations/scan.js";
+import { review } from "./reviewer.js";
+import { checkSecrets } from "./secrets/check.js";
+import { withoutSecrets } from "./secrets/findings.js";
+import { isSkillFile } from "./skills/locate.js";
+import { scanSkill } from "./skills/scan.js";
+import { checkTests } from "./weakened-tests/check.js";
+
+export interface PatchCheckOptions {
+  /** The tools that a skill may name. By default, those of the common harnesses. */
+  tools?: readonly string[];
+  /** Leave it out wherever nothing may be executed. */
+  reviewer?: ModelCommand;
+}
+
+export interface PatchCheckResult {
+  findings: Finding[];
+  changedFiles: number;
+}
+
+/** Judges what a patch adds, and the tests that it takes away. */
+export async function checkPatch(
+  patch: Patch,
+  { tools, reviewer }: PatchCheckOptions = {},
+): Promise<PatchCheckResult> {
+  const changes = await readChanges(patch);
+  const scanners: Scanner[] = [
+    scanOperations,
+    scanHollowWork,
+    (file) => (isSkillFile(file.path) ? scanSkill(file, tools) : []),
+  ];
+  const groups = [await checkSecrets(patch, changes)];
+  for (const scan of scanners) groups.push(await findAdded(changes, scan, patch.repository.signal));
+  groups.push(await checkTests(changes), listUnanalysed(changes));
+  if (reviewer && changes.length > 0) groups.push(await askReviewer(reviewer, changes, patch));
+  return { findings: await withoutSecrets(groups.flat()), changedFiles: changes.length };
+}
+
+/** A reviewer that fails leaves the patch unjudged, and the other findings still worth reading. */
+async function askReviewer(
+  reviewer: ModelCommand,
+  changes: Change[],
+  { repository }: Patch,
+): Promise<Finding[]> {
+  try {
+    return await review(reviewer, changes, { cwd: repository.root, signal: repository.signal });
+  } catch (error) {
+    repository.signal?.throwIfAborted();
+    const { message, remedy } = describeFailure(error);
+    return [{ ...createFinding("cannot-judge", { message, fix: remedy }), check: "patch" }];
+  }
+}

@@ -1,0 +1,44 @@
+import { findConstructs, isSourcePath, type Constructs } from "#source";
+import type { FileText } from "./files.js";
+
+const NOTHING: Constructs = { strings: [], evaluations: [], stubs: [] };
+
+/** Every finding that needs a syntax tree has one of these in the file's text. */
+const TELLTALES = [
+  /\b(eval|Function|vm|runIn(New|This)Context|sudo|doas|pkexec|rm|mkfs|dd|curl|wget|iwr|irm|Invoke-\w+)\b/,
+  /(?<![\w ])etc\b|\.(ssh|gnupg|aws|kube|docker|netrc|git-credentials)\b|\bid_(rsa|[a-z]*dsa|ed25519)|\benviron\b/,
+  /not[\s_-]*(yet[\s_-]*)?implemented|unimplemented|implement me|\b(todo|tbd|fixme)\b/i,
+];
+const ESCAPE = /\\(?:u\{([\da-f]+)\}|u([\da-f]{4})|x([\da-f]{2})|([0-3][0-7]{0,2}|[4-7][0-7]?)|(\r\n|[^]))/gi;
+
+const parsed = new WeakMap<FileText, Promise<Constructs>>();
+
+export function isCode({ path, text, isLink }: FileText): boolean {
+  return !isLink && (isSourcePath(path) || /^#!.*\b(node|tsx|bun|deno|zx)\b/.test(text));
+}
+
+/** Loading the compiler costs more than all the rest, so a file with no telltale word is not parsed. */
+export function constructsOf(file: FileText): Promise<Constructs> {
+  const constructs =
+    parsed.get(file) ??
+    (isCode(file) && mayHoldConstructs(file.text)
+      ? findConstructs(file.path, file.text)
+      : Promise.resolve(NOTHING));
+  parsed.set(file, constructs);
+  return constructs;
+}
+
+function mayHoldConstructs(text: string): boolean {
+  const readings = [text, text.replace(ESCAPE, decodeEscape)];
+  return readings.some((reading) => TELLTALES.some((pattern) => pattern.test(reading)));
+}
+
+function decodeEscape(
+  _escape: string,
+  ...[braced, wide, byte, octal, other = ""]: (string | undefined)[]
+): string {
+  const hex = braced ?? wide ?? byte;
+  if (hex ?? octal) return String.fromCharCode(hex ? parseInt(hex, 16) : parseInt(octal!, 8));
+  if (/[\r\n\u2028\u2029]/.test(other)) return "";
+  return "bfnrtv".includes(other) ? "\n" : other;
+}

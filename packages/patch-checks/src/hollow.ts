@@ -1,0 +1,95 @@
+import { createFinding, RULES } from "#core";
+import { isSourcePath, roleOfPath } from "#source";
+import type { Hit } from "./added.js";
+import { constructsOf, isCode } from "./code.js";
+import { lineFinder, type FileText } from "./files.js";
+import { isProse, otherLanguage } from "./languages.js";
+
+/** Files whose presence is their meaning. */
+const MARKER_FILE = /(^|\/)(\.[^/]*|__init__\.pyi?|py\.typed|[^/]*\.(gitkeep|keep|lock))$/;
+const TEST_DATA = /(^|\/)(_*(fixtures?|mocks|snapshots)_*|test-?data)\//;
+const TEMPLATE_FILE = /templates?|scaffold|boilerplate|\.(example|sample|tmpl|hbs)\b/i;
+const FILLED_AT_RUN_TIME = /prompt|(^|\/)(commands|agents|workflows|locales?|i18n|emails?)\//i;
+
+const COMMENT_START = String.raw`(?<=^[ \t]{0,80}(?:\/\/|#|\/?\*|\{\/\*|<!--)[ \t]{0,8})`;
+const IN_COMMENTS = [
+  String.raw`(?:\.{3}|…) ?\(?(?:the )?(?:rest of|existing|remaining|previous|unchanged) (?:\w+ ){0,2}(?:code|file|implementation|logic|methods|functions?|class)\b`,
+  String.raw`(?:the )?rest of (?:the )?\w+ (?:remains?|stays?|is|goes) (?:the same|unchanged|here)`,
+  String.raw`(?:TODO:? )?(?:(?:add|insert|put|write) )?(?:your )?(?:code|logic|implementation) (?:goes )?here\b`,
+  String.raw`TODO:? ?implement(?: (?:this|me|later))?(?: function| method)?\W{0,8}$`,
+].join("|");
+const ANYWHERE = String.raw`lorem ipsum dolor|\[(?:TODO|TBD|PLACEHOLDER|FILL[ _]IN)(?::[^\]\n]{0,200})?\](?![(\[:])|\{\{ ?(?:TODO|TBD|PLACEHOLDER) ?\}\}`;
+const IN_PROSE = [
+  String.raw`[\[<](?:(?:insert|describe|fill in) [^\]>\n]{2,80}|[\w' -]{2,60} (?:goes )?here)[\]>](?![(\[:])(?<!click here\])`,
+  String.raw`(?<=^(?:[-*] |\w{1,20}: )?)(?:TODO|TBD)(?:\.|: (?:fill|describe|write|add) .*)?[ \r]*$`,
+  String.raw`\breplace (?:this )?with (?:a )?description\b`,
+].join("|");
+
+const CODE_PLACEHOLDER = new RegExp(`${COMMENT_START}(?:${IN_COMMENTS})|(?<=["'\`])(?:${ANYWHERE})`, "gim");
+const PROSE_PLACEHOLDER = new RegExp(`${ANYWHERE}|${IN_PROSE}`, "gim");
+const VARIABLE = /(?<![${])\{\{ ?[a-z_][\w -]{0,60}\}\}/gi;
+const CODE_IN_PROSE = /^[ \t]*(```|~~~)[^]*?^[ \t]*\1|`[^`\n]*`/gm;
+
+/** Empty files, stubs and unfilled template text in one file. */
+export async function scanHollowWork(file: FileText): Promise<Hit[]> {
+  const { path } = file;
+  if (file.isLink || (!file.inSkill && TEST_DATA.test(path))) return [];
+  const isTest = !file.inSkill && roleOfPath(path) === "test";
+  if (isEmpty(file)) {
+    if (MARKER_FILE.test(path) || (isTest && !isSourcePath(path))) return [];
+    const message = file.text.trim() === "" ? "The file is empty." : "The file holds no code.";
+    return [hit("empty-file", "", { file: path, message })];
+  }
+  if (isTest) return [];
+  const stubs = (await constructsOf(file)).stubs.map(({ symbol, line }) => ({
+    ...hit("not-implemented", symbol ?? "", {
+      file: path,
+      line,
+      symbol,
+      message: `${symbol ?? "This function"} is only a stub.`,
+    }),
+    shape: "stub",
+  }));
+  return [...stubs, ...findPlaceholders(file)];
+}
+
+function isEmpty({ path, text }: FileText): boolean {
+  if (!isSourcePath(path)) return !/\S/.test(text);
+  const filler = /\s+|\/\/.*|\/\*[^]*?\*\/|export\s*\{\s*\}|["']use strict["']|;/y;
+  let end = 0;
+  while (filler.test(text)) end = filler.lastIndex;
+  return end === text.length;
+}
+
+function findPlaceholders(file: FileText): Hit[] {
+  const { path } = file;
+  const isSkill = file.inSkill && /(^|\/)skill\.md$/i.test(path);
+  if (!isSkill && (file.inSkill || TEMPLATE_FILE.test(path)) && !isCode(file)) return [];
+  let { text } = file;
+  let patterns = isCode(file) || otherLanguage(path) ? [CODE_PLACEHOLDER] : [];
+  if (isProse(path)) {
+    // Examples may show a placeholder. Blanking them keeps the offsets.
+    text = text.replace(CODE_IN_PROSE, (code) => code.replace(/[^\n]/g, "_"));
+    patterns =
+      !isSkill && FILLED_AT_RUN_TIME.test(path) ? [PROSE_PLACEHOLDER] : [PROSE_PLACEHOLDER, VARIABLE];
+  }
+  const lineAt = lineFinder(text);
+  const byOffset = new Map(
+    patterns.flatMap((it) => [...text.matchAll(it)].map((match) => [match.index, match[0]])),
+  );
+  return [...byOffset].map(([offset, found]) =>
+    hit("template-text", found.trim(), {
+      file: path,
+      line: lineAt(offset),
+      message: `Template text was left unfilled: ${found.trim()}`,
+    }),
+  );
+}
+
+function hit(
+  rule: "empty-file" | "not-implemented" | "template-text",
+  identity: string,
+  details: { file: string; line?: number; symbol?: string; message: string },
+): Hit {
+  return { identity, finding: createFinding(rule, { ...details, fix: RULES[rule].fix }) };
+}

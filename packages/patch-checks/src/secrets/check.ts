@@ -1,0 +1,119 @@
+import { createFinding, RULES, type Finding, type Patch } from "#core";
+import { findAdded, type Hit } from "../added.js";
+import { lineFinder, searchable, streamObjects, type Change, type FileText } from "../files.js";
+import { findSecrets, type Secret } from "./scanner.js";
+
+/** A file as one commit of the range wrote it. */
+interface Version {
+  commit: string;
+  path: string;
+  id: string;
+  /** The blobs that it replaced, one for each parent. */
+  earlier: string[];
+}
+
+export async function scanSecrets({ path, text }: Pick<FileText, "path" | "text">): Promise<Hit[]> {
+  const lineAt = lineFinder(text);
+  return (await findSecrets(path, text)).map(({ kind, tool, offset, value }) => ({
+    identity: identityOf(value),
+    finding: createFinding("secret", {
+      file: path,
+      line: lineAt(offset),
+      message: `This adds a credential (${kind}).`,
+      fix: RULES.secret.fix,
+      evidence: { kind, tool },
+    }),
+  }));
+}
+
+/** Secrets that the judged tree gains, and those that only a commit on the way there holds. */
+export async function checkSecrets(patch: Patch, changes: readonly Change[]): Promise<Finding[]> {
+  const settled = new Set<string>();
+  const scan = async (file: FileText): Promise<Hit[]> => {
+    const hits = await scanSecrets(file);
+    for (const { identity } of hits) settled.add(identity);
+    return hits;
+  };
+  const [added, passing] = await Promise.all([
+    findAdded(changes, scan, patch.repository.signal),
+    searchHistory(patch),
+  ]);
+  // Adding a secret to the set keeps a second commit that holds it from being reported too.
+  const isNew = ({ identity }: Hit): boolean => !settled.has(identity) && Boolean(settled.add(identity));
+  return [...added, ...passing.filter(isNew).map(({ finding }) => finding)];
+}
+
+async function searchHistory(patch: Patch): Promise<Hit[]> {
+  const { repository, commits } = patch;
+  // One commit on top of base holds nothing that the judged tree lacks.
+  const versions = commits.length === 1 && patch.fastForward ? [] : await listVersions(patch);
+  const paths = new Map(versions.map(({ id, path }) => [id, path]));
+  const found = new Map<string, Hit[]>();
+  const scanAll = async (ids: string[]): Promise<void> => {
+    for await (const [id, bytes] of streamObjects(repository, ids)) {
+      found.set(id, await scanSecrets({ path: paths.get(id) ?? "message", text: searchable(bytes) }));
+    }
+  };
+  await scanAll([...commits, ...new Set(versions.filter(({ id }) => isObject(id)).map(({ id }) => id))]);
+  const suspects = versions.filter(({ id }) => found.get(id)?.length);
+  // Any file that the same commit changed may be where a secret moved from.
+  const suspectCommits = new Set(suspects.map(({ commit }) => commit));
+  const replaced = versions.filter(({ commit }) => suspectCommits.has(commit));
+  for (const { earlier, path } of replaced) for (const id of earlier) paths.set(id, path);
+  await scanAll([...new Set(replaced.flatMap(({ earlier }) => earlier))].filter((id) => !found.has(id)));
+
+  const inFiles = suspects.flatMap(({ commit, id, path }) => {
+    const old = replaced.filter((it) => it.commit === commit).flatMap(({ earlier }) => earlier);
+    const known = new Set(old.flatMap((blob) => found.get(blob)!.map(({ identity }) => identity)));
+    return found
+      .get(id)!
+      .filter(({ identity }) => !known.has(identity))
+      .map((hit) => inCommit(hit, commit, path));
+  });
+  return [...inFiles, ...commits.flatMap((commit) => found.get(commit)!.map((hit) => inCommit(hit, commit)))];
+}
+
+function inCommit({ identity, finding }: Hit, commit: string, file?: string): Hit {
+  const { kind, tool } = finding.evidence as Pick<Secret, "kind" | "tool">;
+  const short = commit.slice(0, 12);
+  const message = file
+    ? `Commit ${short} adds a credential (${kind}) at line ${finding.line}. It is gone from the file, but would be pushed with the history.`
+    : `The message of commit ${short} holds a credential (${kind}).`;
+  const fix = `Rewrite the branch so that no commit holds it (\`git rebase -i ${short}^\`). If it has left this machine, revoke it.`;
+  return {
+    identity,
+    finding: createFinding("secret", { file, message, fix, evidence: { kind, tool, commit } }),
+  };
+}
+
+/** The raw format compares object ids, so attributes play no part. A merge lists what no parent had. */
+async function listVersions({ repository, commits }: Patch): Promise<Version[]> {
+  const args = ["diff-tree", "--stdin", "-r", "-c", "-z", "--raw", "--root", "--no-renames", "--no-abbrev"];
+  const fields = (await repository.text(args, { input: commits.map((id) => `${id}\n`).join("") })).split(
+    "\0",
+  );
+  const versions: Version[] = [];
+  let commit = "";
+  for (let at = 0; at < fields.length; at++) {
+    const field = fields[at]!;
+    if (!field.startsWith(":")) {
+      commit = field.trim();
+      continue;
+    }
+    // Each side's mode, then each side's id, then the status. The last side is the commit's own.
+    const words = field.replace(/^:+/, "").split(" ");
+    const sides = (words.length - 1) / 2;
+    const ids = words.slice(sides, -1).map((id, side) => (words[side] === "160000" ? "0" : id));
+    versions.push({ commit, path: fields[++at]!, id: ids.pop()!, earlier: ids.filter(isObject) });
+  }
+  return versions;
+}
+
+function isObject(id: string): boolean {
+  return /[^0]/.test(id);
+}
+
+/** The same key, however it is wrapped or indented. */
+function identityOf(value: string): string {
+  return value.replace(/\\[rn]|[\s"'`,;]/g, "");
+}

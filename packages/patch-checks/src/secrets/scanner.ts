@@ -1,0 +1,80 @@
+import type { SecretLintRuleContext, SecretLintRuleCreator, SecretLintSourceCode } from "@secretlint/types";
+import { posix } from "node:path";
+import { findProviderKeys } from "./providers.js";
+
+export interface Secret {
+  /** Such as `GITHUB_TOKEN`. */
+  kind: string;
+  tool: string;
+  offset: number;
+  value: string;
+}
+
+/** An account number is no credential. */
+const IGNORED_KINDS = new Set(["AWSAccountID"]);
+/** A URL of a database on the developer's own machine, or of a documentation domain. */
+const LOCAL_URL = /^[\w+:]+:\/\/[^@]*@(localhost|127\.0\.0\.1|([\w.-]+\.)?example\.(com|org|net))(?![\w.-])/;
+/** `ghp_xxxxxxxx...` and `AKIA...EXAMPLE` show a format. */
+const PLACEHOLDER = /^[^\n]{0,40}?(x{12}|X{12}|EXAMPLE)[^\n]{0,12}[xX]*$/;
+
+/** The credentials in a text, in order and without overlaps. */
+export async function findSecrets(path: string, text: string): Promise<Secret[]> {
+  const found = [...(await runSecretlint(path, text)), ...findProviderKeys(text)]
+    .filter(
+      ({ kind, value }) => !IGNORED_KINDS.has(kind) && !LOCAL_URL.test(value) && !PLACEHOLDER.test(value),
+    )
+    .sort((a, b) => a.offset - b.offset);
+  let end = 0;
+  return found.filter(({ offset, value }) => {
+    if (offset < end) return false;
+    end = offset + value.length;
+    return true;
+  });
+}
+
+export async function hideSecrets(path: string, text: string): Promise<string> {
+  let hidden = "";
+  let at = 0;
+  for (const { offset, value } of await findSecrets(path, text)) {
+    hidden += `${text.slice(at, offset)}[secret]${value.replace(/[^\n]/g, "")}`;
+    at = offset + value.length;
+  }
+  return hidden + text.slice(at);
+}
+
+/**
+ * Calls secretlint's recommended scanners through their rule interface. Its engine would honour
+ * `secretlint-disable` comments, and its profiler keeps a record of every file until the process ends.
+ */
+async function runSecretlint(path: string, content: string): Promise<Secret[]> {
+  const { rules } = await import("@secretlint/secretlint-rule-preset-recommend");
+  const secrets: Secret[] = [];
+  const context = {
+    sharedOptions: {},
+    // The messages quote the secret, so none is ever written.
+    createTranslator: () => (messageId: string) => ({ messageId }),
+    report: ({
+      message,
+      range: [offset, end],
+    }: {
+      message: { messageId: string };
+      range: [number, number];
+    }) =>
+      secrets.push({
+        kind: message.messageId,
+        tool: "secretlint",
+        offset,
+        value: content.slice(offset, end),
+      }),
+  } as unknown as SecretLintRuleContext;
+  // For a .p12 file the rule reads the disk, which is not the judged tree.
+  const source = {
+    content,
+    filePath: path,
+    ext: posix.extname(path).replace(".p12", ""),
+  } as SecretLintSourceCode;
+  for (const rule of rules as SecretLintRuleCreator[]) {
+    if (rule.meta.type === "scanner") await rule.create(context, { enableIDScanRule: true }).file?.(source);
+  }
+  return secrets;
+}

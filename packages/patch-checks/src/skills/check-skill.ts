@@ -1,0 +1,63 @@
+import { createFinding, describeFailure, type Finding } from "#core";
+import type { FileText } from "../files.js";
+import { scanHollowWork } from "../hollow.js";
+import type { ModelCommand } from "../model.js";
+import { scanOperations } from "../operations/scan.js";
+import { review } from "../reviewer.js";
+import { scanSecrets } from "../secrets/check.js";
+import { withoutSecrets } from "../secrets/findings.js";
+import { scanSkill } from "./scan.js";
+
+export interface SkillOptions {
+  /** Such as `deploy/SKILL.md`. With a directory, the skill's name must match it. */
+  path?: string;
+  /** The tools that a skill may name. By default, those of the common harnesses. */
+  tools?: readonly string[];
+  reviewer?: ModelCommand;
+  /** The repository, whose programs the reviewer must not find on PATH. */
+  cwd?: string;
+  signal?: AbortSignal;
+}
+
+export interface SkillResult {
+  findings: Finding[];
+  verdict: "approve" | "review" | "reject";
+  /** 100, less 50 for each reject, 15 for each review and 5 for each note; at least 0. */
+  score: number;
+}
+
+const PENALTY = { reject: 50, review: 15, note: 5 };
+
+/** Judges the text of one SKILL.md as the patch check would, were the file new. */
+export async function checkSkill(text: string, options: SkillOptions = {}): Promise<SkillResult> {
+  const { path = "SKILL.md", tools, reviewer, signal } = options;
+  signal?.throwIfAborted();
+  const file: FileText = { path, text: text.replace(/^\ufeff/, ""), isLink: false, inSkill: true };
+  const hits = await Promise.all([
+    scanSkill(file, tools),
+    scanOperations(file),
+    scanSecrets(file),
+    scanHollowWork(file),
+  ]);
+  const opinions = reviewer ? await askReviewer(reviewer, file, options) : [];
+  const findings = await withoutSecrets([...hits.flat().map(({ finding }) => finding), ...opinions]);
+  const verdict = (["reject", "review"] as const).find((level) =>
+    findings.some((it) => it.severity === level),
+  );
+  const score = findings.reduce((left, { severity }) => Math.max(0, left - PENALTY[severity]), 100);
+  return { findings, verdict: verdict ?? "approve", score };
+}
+
+async function askReviewer(
+  reviewer: ModelCommand,
+  file: FileText,
+  options: SkillOptions,
+): Promise<Finding[]> {
+  try {
+    return await review(reviewer, [{ before: undefined, after: file }], options);
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    const { message, remedy } = describeFailure(error);
+    return [createFinding("reviewer", { file: file.path, message, fix: remedy })];
+  }
+}

@@ -1,0 +1,146 @@
+import { createFinding, listSome, plural, RULES, type Finding, type RuleName } from "#core";
+import { findTests, isSourcePath, roleOfPath, type TestFile } from "#source";
+import { findAdded, groupBy, type Hit } from "../added.js";
+import type { Change, FileText } from "../files.js";
+import { otherLanguage } from "../languages.js";
+import { pairTests, type Test } from "./pairing.js";
+import { removedSubjects } from "./subjects.js";
+
+const NAMED_AS_TEST = /[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*$|__tests__\/)/;
+const FIXTURE = /(^|\/)_*fixtures?_*\//;
+/** Without one of these, a new file skips and focuses nothing. */
+const MARKS =
+  /\b(only|skip|todo|ignore|fixme|fails?|failing|return|[xf](it|test|describe|context|specify))\b|\\u/;
+
+/** Tests that the patch deletes, skips, focuses, or leaves with fewer assertions. */
+export async function checkTests(allChanges: readonly Change[]): Promise<Finding[]> {
+  const changes = allChanges.map(testVersions);
+  const foreign = allChanges.flatMap(deletedInOtherLanguage);
+  if (!changes.some(({ before, after }) => before || (after && MARKS.test(after.text)))) return foreign;
+
+  const parsed = new Map<FileText, TestFile>();
+  for (const file of changes.flatMap(({ before, after }) => [before, after])) {
+    if (file) parsed.set(file, await findTests(file.path, file.text));
+  }
+  const testsIn = (version: FileText | undefined, file = version?.path ?? ""): Test[] =>
+    (version ? parsed.get(version)!.tests : []).map((test) => ({
+      ...test,
+      file,
+      symbol: test.title,
+      fingerprint: test.body,
+    }));
+  const before = changes.flatMap((change) => testsIn(change.before, change.after?.path));
+  const after = changes.flatMap((change) => testsIn(change.after));
+  const pairs = pairTests(before, after);
+  const paired = new Set(pairs.values());
+  const lost = lostAssertions(before, after, pairs);
+  const isRemoved = removedSubjects(allChanges);
+  const isRetired = (test: Test): boolean => test.uses.some((used) => isRemoved(test.file, used));
+  // A test whose assertions all live on elsewhere was split or merged.
+  const deleted = before.filter(
+    (test) =>
+      !paired.has(test) && test.runs !== "never" && (lost.get(test) !== 0 || test.assertions.length === 0),
+  );
+  return [
+    ...foreign,
+    ...perFile(
+      "test-deleted",
+      deleted.filter((test) => !isRetired(test)),
+      "deleted",
+    ),
+    ...perFile("test-retired", deleted.filter(isRetired), "deleted with the code under test"),
+    ...perFile(
+      "test-skipped",
+      after.filter((test) => isNewlySkipped(test, pairs.get(test))),
+      "skipped",
+      true,
+    ),
+    ...(await findAdded(changes, (file) => focusHits(file.path, parsed.get(file)!))),
+    ...[...pairs].flatMap(([now, old]) => (isRetired(old) ? [] : thinned(now, old, lost.get(old)!))),
+  ];
+}
+
+function testVersions({ before, after }: Change): Change {
+  const asTest = (file: FileText | undefined): FileText | undefined =>
+    file && isSourcePath(file.path) && roleOfPath(file.path) === "test" && !FIXTURE.test(file.path)
+      ? file
+      : undefined;
+  // Runners find tests by name, so `a.test.ts` renamed to `a.ts` no longer runs.
+  const lostItsName = before && after && NAMED_AS_TEST.test(before.path) && !NAMED_AS_TEST.test(after.path);
+  return { before: asTest(before), after: lostItsName ? undefined : asTest(after) };
+}
+
+function deletedInOtherLanguage({ before, after }: Change): Finding[] {
+  if (!before || after || !otherLanguage(before.path) || !NAMED_AS_TEST.test(before.path)) return [];
+  return [
+    createFinding("test-deleted", {
+      file: before.path,
+      message: "The test file is deleted.",
+      fix: RULES["test-deleted"].fix,
+    }),
+  ];
+}
+
+function isNewlySkipped(now: Test, old: Test | undefined): boolean {
+  return now.runs === "never" ? old?.runs !== "never" : now.runs === "sometimes" && old?.runs === "always";
+}
+
+/** For each old test, how many of its assertions neither stayed in it nor turned up in another. */
+function lostAssertions(before: Test[], after: Test[], pairs: Map<Test, Test>): Map<Test, number> {
+  const successors = new Map([...pairs].map(([now, old]) => [old, now]));
+  const without = (test: Test, other: Test | undefined): string[] => {
+    const kept = groupBy(other?.assertions ?? [], String);
+    return test.assertions.filter((assertion) => kept.get(assertion)?.pop() === undefined);
+  };
+  const gainedBy = (tests: Test[]): string[] => tests.flatMap((test) => without(test, pairs.get(test)));
+  const gained = groupBy(gainedBy(after.filter(({ runs }) => runs !== "never")), String);
+  // One helper can take over the same assertion from many tests.
+  const shared = new Set(gainedBy(after.filter(({ title }) => title === "")));
+  const isLost = (assertion: string): boolean =>
+    !shared.has(assertion) && gained.get(assertion)?.pop() === undefined;
+  return new Map(before.map((test) => [test, without(test, successors.get(test)).filter(isLost).length]));
+}
+
+function thinned(now: Test, old: Test, lost: number): Finding[] {
+  const [had, has] = [old.assertions.length, now.assertions.length];
+  const written = now.assertions.filter((assertion) => !old.assertions.includes(assertion)).length;
+  if (has >= had || lost <= written) return [];
+  return [
+    createFinding("assertion-removed", {
+      file: now.file,
+      line: now.line,
+      message: `${nameOf(now)} had ${plural(had, "assertion")} and now has ${has}.`,
+      fix: RULES["assertion-removed"].fix,
+      evidence: { test: now.title, before: had, after: has },
+    }),
+  ];
+}
+
+function focusHits(file: string, { focused }: TestFile): Hit[] {
+  return focused.map(({ title, line }) => ({
+    identity: title,
+    shape: "focus",
+    finding: createFinding("test-focused", {
+      file,
+      line,
+      message: `"${title}" is marked as the only test to run.`,
+      fix: RULES["test-focused"].fix,
+    }),
+  }));
+}
+
+function perFile(rule: RuleName, tests: Test[], fate: string, withLine = false): Finding[] {
+  return [...groupBy(tests, ({ file }) => file)].map(([file, group]) =>
+    createFinding(rule, {
+      file,
+      line: withLine ? group[0]!.line : undefined,
+      message: `${plural(group.length, "test is", "tests are")} ${fate}: ${listSome(group.map(nameOf))}.`,
+      fix: RULES[rule].fix,
+      evidence: { tests: group.map(({ title }) => title) },
+    }),
+  );
+}
+
+function nameOf({ title }: Test): string {
+  return title === "" ? "The code outside test blocks" : `"${title}"`;
+}

@@ -1,0 +1,135 @@
+import { ts } from "../syntax.js";
+import type { ImportedName } from "./types.js";
+
+/** Aliases are followed this far, which also ends a cycle. */
+export const MOST_HOPS = 8;
+
+const GLOBAL_OBJECT = /^(globalThis|global|window|self)\./;
+const scopes = new WeakMap<ts.Node, Map<string, ts.Node>>();
+
+/** Without recursion, since generated code nests deeper than the stack allows. Parents come first. */
+export function descendants(root: ts.Node): ts.Node[] {
+  const nodes: ts.Node[] = [];
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    nodes.push(node);
+    const children: ts.Node[] = [];
+    ts.forEachChild(node, (child) => void children.push(child));
+    for (const child of children.reverse()) pending.push(child);
+  }
+  return nodes;
+}
+
+export function isTransparent(node: ts.Node): node is ts.Node & { expression: ts.Expression } {
+  return (
+    ts.isParenthesizedExpression(node) ||
+    ts.isAssertionExpression(node) ||
+    ts.isSatisfiesExpression(node) ||
+    ts.isNonNullExpression(node) ||
+    ts.isAwaitExpression(node)
+  );
+}
+
+export function unwrap(node: ts.Node): ts.Node {
+  while (isTransparent(node)) node = node.expression;
+  return node;
+}
+
+/** The variable, parameter, function or import that a name refers to; `undefined` for a global. */
+export function declarationOf(name: ts.Identifier): ts.Node | undefined {
+  for (let scope = name.parent; scope; scope = scope.parent) {
+    if (!("statements" in scope) && !ts.isFunctionLike(scope)) continue;
+    const found = namesIn(scope).get(name.text);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function namesIn(scope: ts.Node): Map<string, ts.Node> {
+  let names = scopes.get(scope);
+  if (names) return names;
+  scopes.set(scope, (names = new Map()));
+  const declare = (node: ts.Node): void => {
+    const { name } = node as ts.NamedDeclaration;
+    if (name && ts.isIdentifier(name)) names.set(name.text, node);
+    else if (name) ts.forEachChild(name, declare);
+  };
+  if (ts.isFunctionLike(scope)) scope.parameters.forEach(declare);
+  for (const statement of (scope as Partial<ts.Block>).statements ?? []) {
+    // `declare` describes a global; it does not replace it.
+    if (ts.getCombinedModifierFlags(statement as ts.DeclarationStatement) & ts.ModifierFlags.Ambient)
+      continue;
+    if (ts.isVariableStatement(statement)) statement.declarationList.declarations.forEach(declare);
+    else if (ts.isImportDeclaration(statement)) descendants(statement).forEach(declare);
+    else if (!ts.isTypeAliasDeclaration(statement) && !ts.isInterfaceDeclaration(statement))
+      declare(statement);
+  }
+  return names;
+}
+
+/** What an expression stands for, through the variables that hold it. */
+export function valueOf(expression: ts.Node): ts.Node {
+  let node = unwrap(expression);
+  for (let hops = 0; hops < MOST_HOPS && ts.isIdentifier(node); hops++) {
+    const declaration = declarationOf(node);
+    if (!declaration || !ts.isVariableDeclaration(declaration) || !declaration.initializer) break;
+    node = unwrap(declaration.initializer);
+  }
+  return node;
+}
+
+/** The module behind an import, or behind a variable that `require` or `import()` fills. */
+export function importOf(declaration: ts.Node): ImportedName | undefined {
+  const isMember = ts.isImportSpecifier(declaration) || ts.isBindingElement(declaration);
+  const name = isMember ? (declaration.propertyName ?? declaration.name).getText() : undefined;
+  const holder = ts.isBindingElement(declaration) ? declaration.parent.parent : declaration;
+  let source: ts.Node | undefined;
+  if (ts.isVariableDeclaration(holder))
+    source = holder.initializer && loadedModule(unwrap(holder.initializer));
+  else if (!ts.isImportEqualsDeclaration(holder)) {
+    source = ts.findAncestor(holder, ts.isImportDeclaration)?.moduleSpecifier;
+  } else if (ts.isExternalModuleReference(holder.moduleReference)) source = holder.moduleReference.expression;
+  return source && ts.isStringLiteralLike(source) ? { specifier: source.text, name } : undefined;
+}
+
+export function loadedModule(node: ts.Node): ts.StringLiteralLike | undefined {
+  if (!ts.isCallExpression(node)) return undefined;
+  const [first] = node.arguments;
+  const loads = /^(require|import|process\.getBuiltinModule)$/.test(node.expression.getText());
+  return loads && first && ts.isStringLiteralLike(first) ? first : undefined;
+}
+
+/** A dotted name with imports and aliases resolved, such as `vm.runInContext`. `?` is an unknown part. */
+export function qualifiedName(expression: ts.Node, hops = 0): string {
+  const node = unwrap(expression);
+  const follow = (next: ts.Node): string => (hops < 2 * MOST_HOPS ? qualifiedName(next, hops + 1) : "?");
+  const member = (owner: ts.Node, name: string): string =>
+    `${follow(owner)}.${name}`.replace(GLOBAL_OBJECT, "");
+  if (ts.isPropertyAccessExpression(node)) return member(node.expression, node.name.text);
+  if (ts.isElementAccessExpression(node)) {
+    const key = valueOf(node.argumentExpression);
+    return member(node.expression, ts.isStringLiteralLike(key) ? key.text : "?");
+  }
+  if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.CommaToken)
+    return follow(node.right);
+  if (ts.isRegularExpressionLiteral(node)) return "RegExp";
+  if (ts.isNewExpression(node)) return follow(node.expression) === "RegExp" ? "RegExp" : "?";
+  if (ts.isCallExpression(node)) {
+    const [first] = node.arguments;
+    if (first && node.expression.getText().endsWith("promisify")) return follow(first);
+    return loadedModule(node)?.text.replace(/^node:/, "") ?? "?";
+  }
+  if (!ts.isIdentifier(node)) return "?";
+  const declaration = declarationOf(node);
+  if (!declaration) return node.text;
+  const imported = importOf(declaration);
+  if (imported) return `${imported.specifier.replace(/^node:/, "")}.${imported.name ?? node.text}`;
+  const holder = ts.isBindingElement(declaration) ? declaration.parent.parent : declaration;
+  if (ts.isVariableDeclaration(holder) && holder.initializer) {
+    const { propertyName } = declaration as ts.BindingElement;
+    if (holder !== declaration) return member(holder.initializer, propertyName?.getText() ?? node.text);
+    const aliased = follow(holder.initializer);
+    if (aliased !== "?") return aliased;
+  }
+  return `?.${node.text}`;
+}

@@ -1,0 +1,114 @@
+import { lineOf, ts } from "../syntax.js";
+import { isTransparent, MOST_HOPS, qualifiedName, unwrap, valueOf } from "./bindings.js";
+import { UNKNOWN_PART, type StringValue } from "./types.js";
+
+const STARTS_PROGRAM =
+  /(^|\.)(exec(a\w*|File|Async|Command|Shell|Promise)?(Sync|Async)?|spawn\w*|\$|sh|shell|bash|system|run(Command|Cmd|Shell|Bash)\w*|Command)$/;
+const TOUCHES_FILE = /^fs(-extra|\/promises)?\.|(^|\.)(read|write|append|copy)(Text)?File(Sync)?$/;
+const JOINS_PATH = /^(path(\/posix)?\.(.*\.)?)?(join|resolve)$/;
+const REGEX_CALL = /(^|\.)(RegExp|re|\w*([Rr]eg[Ee]xp?|REGEXP?|[Pp]attern|PATTERN|Re|_RE))\.exec$/;
+
+/** Calls that show a string to someone, or compare it with another. */
+const ONLY_READS =
+  /(^|\.)(console\.\w+|std(out|err)\.write|chalk\..*|log|debug|info|warn|error|\w*Error|RegExp|includes|startsWith|endsWith|indexOf|has|test|match|describe)$/;
+const PROSE_PROPERTY = /^(description|message|label|title|hint|help|summary|reason|fix|remedy|placeholder)$/;
+
+/** Every string of a file that is more than a message. `nodes` lists parents before their children. */
+export function findStrings(nodes: readonly ts.Node[], file: ts.SourceFile): StringValue[] {
+  const strings: StringValue[] = [];
+  const taken = new Set<ts.Node>();
+  const add = (node: ts.Node, use: StringValue["use"], text: string): void => {
+    const lastLine = file.getLineAndCharacterOfPosition(node.end).line + 1;
+    strings.push({ text, use, line: lineOf(node, file), lastLine });
+  };
+  const read = (node: ts.Node): string => textOf(node, taken, 0);
+  for (const node of nodes) {
+    const call = asCall(node);
+    if (!call) continue;
+    const callee = qualifiedName(call.callee);
+    if (REGEX_CALL.test(callee)) call.args.forEach(read);
+    else if (STARTS_PROGRAM.test(callee)) add(node, "run", call.args.map(read).join(" "));
+    else if (TOUCHES_FILE.test(callee) && call.args[0]) add(node, "file", read(call.args[0]));
+  }
+  for (const node of nodes) {
+    if (taken.has(node) || !buildsString(node)) continue;
+    // A message must not use up the variables that it quotes.
+    const parts = new Set<ts.Node>();
+    const text = textOf(node, parts, MOST_HOPS);
+    for (const part of parts) taken.add(part);
+    if (!isMessage(node)) add(node, "data", text);
+  }
+  return strings;
+}
+
+function asCall(node: ts.Node): { callee: ts.Node; args: readonly ts.Node[] } | undefined {
+  if (ts.isTaggedTemplateExpression(node)) return { callee: node.tag, args: [node.template] };
+  if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return undefined;
+  return { callee: node.expression, args: node.arguments ?? [] };
+}
+
+function isSum(node: ts.Node): node is ts.BinaryExpression {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken;
+}
+
+function isPathJoin(node: ts.Node): node is ts.CallExpression {
+  return ts.isCallExpression(node) && JOINS_PATH.test(qualifiedName(node.expression));
+}
+
+/** `["rm", "-rf", path]` is a command; a list of words without a flag is only a list. */
+function isArgumentList(node: ts.Node): boolean {
+  if (!ts.isArrayLiteralExpression(node)) return false;
+  const [program, flag] = node.elements.map((item) => (ts.isStringLiteralLike(item) ? item.text : ""));
+  return /^[\w/.]+$/.test(program ?? "") && /^-|^[io]f=/.test(flag ?? "");
+}
+
+function buildsString(node: ts.Node): boolean {
+  return (
+    ts.isStringLiteralLike(node) ||
+    ts.isTemplateExpression(node) ||
+    isSum(node) ||
+    isPathJoin(node) ||
+    isArgumentList(node)
+  );
+}
+
+/** Adds the nodes that it reads to `taken`. Variables are followed while `hops` allows. */
+function textOf(expression: ts.Node, taken: Set<ts.Node>, hops: number): string {
+  const direct = unwrap(ts.isSpreadElement(expression) ? expression.expression : expression);
+  const node = hops < MOST_HOPS ? valueOf(direct) : direct;
+  // Two levels of variables at most: `b = a + a; c = b + b` doubles the text with each.
+  const read = (part: ts.Node): string => textOf(part, taken, node === direct ? hops : hops + MOST_HOPS / 2);
+  if (!buildsString(node) && !ts.isArrayLiteralExpression(node)) return UNKNOWN_PART;
+  taken.add(node);
+  if (ts.isStringLiteralLike(node)) return node.text;
+  if (ts.isArrayLiteralExpression(node)) return node.elements.map(read).join(" ");
+  if (ts.isCallExpression(node)) return node.arguments.map(read).join("/").replace(/\/+/g, "/");
+  if (ts.isTemplateExpression(node)) {
+    const parts = node.templateSpans.flatMap((span) => [read(span.expression), span.literal.text]);
+    return parts.reduce(joinApart, node.head.text);
+  }
+  const parts: string[] = [];
+  let left: ts.Node = node;
+  for (; isSum(left); left = left.left) {
+    taken.add(left);
+    parts.push(read(left.right));
+  }
+  return parts.reduceRight(joinApart, read(left));
+}
+
+/** No word is made of two parts, so every word of a result stands in the file's text too. */
+function joinApart(text: string, part: string): string {
+  return /\w/.test(text.at(-1) ?? "") && /^\w/.test(part) ? text + UNKNOWN_PART + part : text + part;
+}
+
+function isMessage(start: ts.Node): boolean {
+  let node = start;
+  while (isTransparent(node.parent) || ts.isConditionalExpression(node.parent)) node = node.parent;
+  const { parent } = node;
+  if (ts.isLiteralTypeNode(parent) || ts.isCaseClause(parent) || ts.isThrowStatement(parent)) return true;
+  if (ts.isImportDeclaration(parent) || ts.isExportDeclaration(parent)) return true;
+  if (ts.isPropertyAssignment(parent)) return PROSE_PROPERTY.test(parent.name.getText());
+  if (ts.isBinaryExpression(parent)) return /^[!=]==?$/.test(parent.operatorToken.getText());
+  const call = asCall(parent);
+  return call !== undefined && ONLY_READS.test(qualifiedName(call.callee));
+}

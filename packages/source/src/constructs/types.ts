@@ -1,0 +1,58 @@
+/** Stands in a `StringValue` for a part that is known only at run time. */
+export const UNKNOWN_PART = "$_";
+
+/** A string that the code builds, with concatenations, templates and argument lists put together. */
+export interface StringValue {
+  text: string;
+  line: number;
+  lastLine: number;
+  /** `run`: handed to a shell or started. `file`: handed to the file system. Messages are left out. */
+  use: "run" | "file" | "data";
+}
+
+/** A place that turns text into running code. */
+export interface Evaluation {
+  /** Such as `eval`, `new Function` or `vm.runInNewContext`. */
+  name: string;
+  line: number;
+  /** The call, as written. */
+  text: string;
+}
+
+/** A function that only throws "not implemented", or holds only a TODO. */
+export interface Stub {
+  symbol: string | undefined;
+  line: number;
+}
+
+export interface Constructs {
+  strings: StringValue[];
+  evaluations: Evaluation[];
+  stubs: Stub[];
+}
+
+export interface TestCase {
+  /** Its own title. Empty for the one entry that gathers the assertions outside any test. */
+  title: string;
+  line: number;
+  /** Whether it runs, with its suites' marks counted. */
+  runs: "always" | "sometimes" | "never";
+  /** Its callback, without white space. */
+  body: string;
+  /** Each assertion, without white space. */
+  assertions: string[];
+  /** The imports that it uses, itself or through the file's other declarations. */
+  uses: ImportedName[];
+}
+
+export interface ImportedName {
+  specifier: string;
+  /** `undefined` for a default import, and for the module as a whole. */
+  name: string | undefined;
+}
+
+export interface TestFile {
+  tests: TestCase[];
+  /** Tests and suites that are marked as the only ones to run. */
+  focused: { title: string; line: number }[];
+}
