@@ -10,7 +10,8 @@ export interface ProtectedBranch {
 }
 
 export interface BaseOptions {
-  head?: string;
+  /** The revisions to be judged. Default: `HEAD`. */
+  heads?: readonly string[];
   /** Set in pre-push: the remote, and the tips that it has just reported, by branch. */
   push?: { remote: string; tips: ReadonlyMap<string, string> };
 }
@@ -42,7 +43,7 @@ export async function findProtectedBranch(
   repository: Repository,
   options: BaseOptions = {},
 ): Promise<ProtectedBranch> {
-  const { head = "HEAD", push } = options;
+  const { heads = ["HEAD"], push } = options;
   const refs = await listRefs(repository);
   const remote = push?.remote ?? "origin";
   const tipOf = (branch: string): ProtectedBranch["tip"] => {
@@ -66,7 +67,7 @@ export async function findProtectedBranch(
   let branch: string | undefined;
   for (const commit of new Set(witnesses)) if (commit) branch ??= await readProtectedName(repository, commit);
   if (branch === undefined) {
-    const names = await namesInHistory(repository, head);
+    const names = await namesInHistory(repository, heads);
     branch = names.find(tipOf) ?? names.at(-1);
     if (branch === undefined) throw noPolicy(repository);
   }
@@ -85,10 +86,14 @@ async function listRefs(repository: Repository): Promise<Map<string, Ref>> {
 }
 
 /** Each value that `branch` has had, oldest first. An old one may be a branch that was since renamed. */
-async function namesInHistory(repository: Repository, head: string): Promise<string[]> {
-  const tip = await findCommit(repository, head);
-  if (tip === undefined) return [];
-  const commits = await repository.text(["rev-list", "--topo-order", "--reverse", tip, "--", POLICY_PATH]);
+async function namesInHistory(repository: Repository, heads: readonly string[]): Promise<string[]> {
+  const tips: string[] = [];
+  for (const head of heads) {
+    const tip = await findCommit(repository, head);
+    if (tip !== undefined) tips.push(tip);
+  }
+  if (tips.length === 0) return [];
+  const commits = await repository.text(["rev-list", "--topo-order", "--reverse", ...tips, "--", POLICY_PATH]);
   const names = new Set<string>();
   let failure: unknown;
   for (const commit of commits.split("\n").filter(Boolean)) {

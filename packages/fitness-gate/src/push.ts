@@ -55,7 +55,8 @@ export async function judgePush(
   for (const { ref, from } of updates) {
     if (from && ref.startsWith("refs/heads/") && (await findCommit(repository, from))) tips.set(ref, from);
   }
-  const guarded = await findProtectedBranch(repository, { push: { remote, tips } });
+  const heads = [...updates.flatMap(({ to }) => to ?? []), "HEAD"];
+  const guarded = await findProtectedBranch(repository, { heads, push: { remote, tips } });
   const protectedRef = `refs/heads/${guarded.branch}`;
   const base = tips.get(protectedRef) ?? guarded.tip?.commit;
   const decisions: RefDecision[] = [];

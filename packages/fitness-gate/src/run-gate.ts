@@ -42,7 +42,7 @@ export async function runGateWith(options: GateOptions, settings: JudgeOptions):
     const head = worktree ? await commitWorktree(repository) : (options.head ?? "HEAD");
     const base =
       options.base ??
-      (await findBase(repository, { head: await resolveCommit(repository, head) })).tip.commit;
+      (await findBase(repository, { heads: [await resolveCommit(repository, head)] })).tip.commit;
     const patch = await resolvePatch(repository, { base, head });
     return await judgePatch(patch, { ...settings, only, checks, onProgress, uncommitted: worktree });
   } catch (error) {
