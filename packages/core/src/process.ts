@@ -8,6 +8,8 @@ export interface ToolOptions {
   env?: NodeJS.ProcessEnv;
   input?: string | Uint8Array;
   signal?: AbortSignal;
+  /** In a process group of its own, so that it finishes even if this one is killed. */
+  detached?: boolean;
   /** Takes standard output as it comes, in place of the result. If it throws, the tool is stopped. */
   onOutput?: (chunk: Buffer) => void;
 }
@@ -28,7 +30,7 @@ export function runTool(
   const { cwd, env, input, signal, onOutput } = options;
   return new Promise((done, fail) => {
     signal?.throwIfAborted();
-    const child = spawn(program, args, { cwd, env });
+    const child = spawn(program, args, { cwd, env, detached: options.detached, windowsHide: true });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     let failure: unknown;

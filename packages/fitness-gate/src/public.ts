@@ -3,3 +3,5 @@ export { renderForAgent, type AgentReportOptions } from "./agent-report.js";
 export type { Check, CheckContext, CheckFinding } from "./chain/own-checks.js";
 export type { CheckName, CheckResult, CheckStatus, Progress, Report, Verdict } from "./report.js";
 export { runGate, type GateOptions } from "./run-gate.js";
+export { land, type Landing, type LandOptions } from "./landing/land.js";
+export { revert, type RevertOptions } from "./landing/revert.js";

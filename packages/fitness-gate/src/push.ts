@@ -1,6 +1,7 @@
 import { createFinding, findCommit, isAncestor, resolvePatch, type Repository } from "#core";
 import { findProtectedBranch, type ProtectedBranch } from "./base.js";
 import { judgePatch, type JudgeOptions } from "./chain/judge.js";
+import { findActor, recordVerdict } from "./record.js";
 import type { Report } from "./report.js";
 import { cannotJudge, onlyAwaitsPerson, reportOf } from "./verdict/verdict.js";
 
@@ -26,8 +27,10 @@ export async function judgeRefUpdate(
   options: JudgeOptions,
 ): Promise<Report> {
   const { ref, from, to } = update;
-  const refuse = (message: string, fix: string): Report =>
-    reportOf(createFinding("branch-rewritten", { message, fix, evidence: { ref, from, to } }));
+  const refuse = async (message: string, fix: string): Promise<Report> => {
+    const finding = createFinding("branch-rewritten", { message, fix, evidence: { ref, from, to } });
+    return recordVerdict(repository, reportOf(finding), { actor: await findActor(repository) });
+  };
   if (to === undefined)
     return refuse(`The push deletes the protected branch ${ref}.`, "Leave that ref out of the push.");
   return orCannotJudge(repository, async () => {

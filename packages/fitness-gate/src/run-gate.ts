@@ -2,10 +2,11 @@ import { commitWorktree, GateError, openRepository, resolveCommit, resolvePatch 
 import { findBase } from "./base.js";
 import { judgePatch, type JudgeOptions } from "./chain/judge.js";
 import type { Check } from "./chain/own-checks.js";
+import type { Attribution } from "./record.js";
 import type { CheckName, Progress, Report } from "./report.js";
 import { cannotJudge, reportOf } from "./verdict/verdict.js";
 
-export interface GateOptions {
+export interface GateOptions extends Attribution {
   /** A directory of the repository. Default: the current one. */
   cwd?: string;
   /** The trusted revision. Default: the protected branch. */
@@ -30,7 +31,7 @@ export function runGate(options: GateOptions = {}): Promise<Report> {
 
 /** `runGate` with the settings that only the command gives. */
 export async function runGateWith(options: GateOptions, settings: JudgeOptions): Promise<Report> {
-  const { cwd = process.cwd(), worktree = false, only, checks, signal, onProgress } = options;
+  const { cwd = process.cwd(), worktree = false, only, checks, signal, onProgress, actor, reason } = options;
   try {
     if (worktree && options.head !== undefined) {
       throw new GateError(
@@ -44,7 +45,15 @@ export async function runGateWith(options: GateOptions, settings: JudgeOptions):
       options.base ??
       (await findBase(repository, { heads: [await resolveCommit(repository, head)] })).tip.commit;
     const patch = await resolvePatch(repository, { base, head });
-    return await judgePatch(patch, { ...settings, only, checks, onProgress, uncommitted: worktree });
+    return await judgePatch(patch, {
+      ...settings,
+      only,
+      checks,
+      onProgress,
+      actor,
+      reason,
+      uncommitted: worktree,
+    });
   } catch (error) {
     signal?.throwIfAborted();
     return reportOf(cannotJudge(error));

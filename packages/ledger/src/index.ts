@@ -8,3 +8,4 @@ export * from "./mask/index.js";
 export type { Retention } from "./prune.js";
 export type { Query } from "./query.js";
 export type { CallStatistics } from "./totals.js";
+export * from "./display.js";

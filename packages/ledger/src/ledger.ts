@@ -88,9 +88,15 @@ export class Ledger {
     return this.#read(() => callStatistics(this.#connection, since, until));
   }
 
-  verify(): Verification {
+  /** `anchor` is a head hash that was noted elsewhere. It shows a chain that was rewritten whole. */
+  verify(anchor?: string): Verification {
     const { ok, entries, head, problem } = this.#read(() => walkChain(this.#connection));
-    return { ok, entries, head, problem };
+    const sql = "SELECT id FROM entries WHERE ?1 IN (hash, previous)";
+    if (!ok || anchor === undefined || this.#read(() => this.#connection.row(sql, [anchor]))) {
+      return { ok, entries, head, problem };
+    }
+    const message = `No entry has the hash ${anchor}: the chain was replaced, or that entry was pruned.`;
+    return { ok: false, entries, head, problem: { id: head.id, message } };
   }
 
   /** Gives how many entries went. With nothing past the bounds it costs a few index look-ups. */

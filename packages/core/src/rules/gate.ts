@@ -27,6 +27,14 @@ export const gateRules = {
     fix: "Fetch, rebase the work onto the protected branch, and push without force. Undo a commit with a revert.",
     fixed: true,
   },
+  "landing-limit": {
+    check: "gate",
+    severity: "reject",
+    summary: "The last hour already holds as many landings as the policy allows.",
+    reason: "An agent that lands patch after patch is more often in a loop than at work.",
+    fix: "Wait until the time in the finding, or have a person raise `landing.maxPerHour`.",
+    fixed: true,
+  },
   approved: {
     check: "gate",
     severity: "note",

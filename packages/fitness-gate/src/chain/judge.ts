@@ -1,5 +1,7 @@
 import { blocks, createFinding, GateError, listSome, nearest, type Finding, type Patch } from "#core";
 import type { PolicySections } from "../policy/load.js";
+import type { Policy } from "../policy/schema.js";
+import { findActor, recordVerdict, type Attribution } from "../record.js";
 import { CHECK_NAMES, type CheckName, type Progress, type Report } from "../report.js";
 import { withApprovals, withoutWhatRan } from "../verdict/evidence.js";
 import { cannotJudge, verdictOf, worstFirst, worstVerdict } from "../verdict/verdict.js";
@@ -10,7 +12,7 @@ import { ownSteps, type Check } from "./own-checks.js";
 import { readPolicies } from "./policies.js";
 import { saveReport } from "./saved.js";
 
-export interface JudgeOptions {
+export interface JudgeOptions extends Attribution {
   only?: readonly CheckName[];
   /** False where none of the patch's code may run, whatever the kernel check says. */
   execute?: boolean;
@@ -27,6 +29,7 @@ export interface JudgeOptions {
 export async function judgePatch(patch: Patch, options: JudgeOptions = {}): Promise<Report> {
   const started = performance.now();
   const { only = CHECK_NAMES, execute = true, uncommitted = false } = options;
+  const actor = options.actor ?? findActor(patch.repository);
   let judgement: Judgement;
   try {
     judgement = await judge(patch, options);
@@ -35,7 +38,7 @@ export async function judgePatch(patch: Patch, options: JudgeOptions = {}): Prom
     const checks = CHECK_NAMES.map((name) => resultOf(skippedLink(name, "the gate cannot judge"), []));
     judgement = { checks, findings: [cannotJudge(error)], notices: [] };
   }
-  const { checks, findings, notices, executed } = judgement;
+  const { checks, findings, notices, executed, policy } = judgement;
   const report: Report = {
     version: 1,
     verdict: worstVerdict(findings.map(verdictOf)),
@@ -48,11 +51,13 @@ export async function judgePatch(patch: Patch, options: JudgeOptions = {}): Prom
     notices,
     durationMs: Math.round(performance.now() - started),
   };
-  if (executed) await saveReport(patch.repository, report);
-  return report;
+  const record = { actor: await actor, reason: options.reason, retention: policy?.ledger };
+  const shown = recordVerdict(patch.repository, report, record);
+  if (executed) await saveReport(patch.repository, shown);
+  return shown;
 }
 
-type Judgement = Pick<Report, "checks" | "findings" | "notices"> & { executed?: boolean };
+type Judgement = Pick<Report, "checks" | "findings" | "notices"> & { executed?: boolean; policy?: Policy };
 
 async function judge(patch: Patch, options: JudgeOptions): Promise<Judgement> {
   const { execute = true, cache = true, trustedCommit, onProgress } = options;
@@ -72,6 +77,7 @@ async function judge(patch: Patch, options: JudgeOptions): Promise<Judgement> {
     findings,
     notices: [],
     executed: run.executed,
+    policy: run.policy,
   };
 }
 

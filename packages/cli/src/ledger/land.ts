@@ -1,0 +1,30 @@
+import { landWith, revertWith, type Landing, type LandingOptions } from "#fitness-gate";
+import { EXIT, type Call, type Outcome } from "../command.js";
+import { POLICY_SECTIONS } from "../gate/sections.js";
+import { renderReport } from "../report/terminal.js";
+
+interface Args {
+  reason: string;
+  actor?: string;
+}
+
+const SETTINGS = { sections: POLICY_SECTIONS };
+
+export async function land(call: Call<Args & { branch: string }>): Promise<Outcome> {
+  return outcomeOf(await landWith({ ...optionsOf(call), branch: call.args.branch }, SETTINGS));
+}
+
+export async function revert(call: Call<Args & { landing?: string }>): Promise<Outcome> {
+  return outcomeOf(await revertWith({ ...optionsOf(call), landing: call.args.landing }, SETTINGS));
+}
+
+function optionsOf({ args: { reason, actor }, cwd, signal, progress }: Call<Args>): LandingOptions {
+  return { cwd, reason, actor, signal, onProgress: ({ check, message }) => progress(`${check}: ${message}`) };
+}
+
+function outcomeOf(landing: Landing): Outcome {
+  const closing = landing.commit
+    ? `Landed: the protected branch is at ${landing.commit}.`
+    : "The protected branch has not moved.";
+  return { status: EXIT[landing.verdict], json: landing, text: () => `${renderReport(landing)}\n${closing}` };
+}

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { APPROVALS_DIRECTORY, GATE_IDENTITY, printableLines, withTempDir, type Repository } from "#core";
+import { mask } from "#ledger";
+import { NO_HOOKS } from "./worktrees.js";
+
+/** Never signed: the key that git is set up with may be a person's, and would approve the change. */
+export async function createCommit(
+  repository: Repository,
+  {
+    tree,
+    parents,
+    subject,
+    body,
+  }: { tree: string; parents: readonly string[]; subject: string; body: string },
+): Promise<string> {
+  const args = ["commit-tree", "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), tree];
+  const input = `${printableLines(mask(`${subject}\n\n${body}`.trim())).join("\n")}\n`;
+  const commit = await repository.text(args, { input, allow: [128] });
+  return commit || repository.text(args, { input, env: GATE_IDENTITY });
+}
+
+/** The tree of `before` with the approvals of `after`, which the kernel check lets no patch remove. */
+export function treeKeepingApprovals(repository: Repository, before: string, after: string): Promise<string> {
+  return withTempDir("revert", async (directory) => {
+    const env = { GIT_INDEX_FILE: join(directory, "index") };
+    const settings = [...NO_HOOKS, "-c", "core.splitIndex=false"];
+    const approvals = await repository.run([
+      "ls-tree",
+      "-r",
+      "-z",
+      "--full-tree",
+      after,
+      "--",
+      APPROVALS_DIRECTORY,
+    ]);
+    await repository.run([...settings, "read-tree", before], { env });
+    await repository.run([...settings, "update-index", "-z", "--index-info"], {
+      env,
+      input: approvals.stdout,
+    });
+    return repository.text([...settings, "write-tree"], { env });
+  });
+}

@@ -1,0 +1,79 @@
+import {
+  createFinding,
+  GateError,
+  isAncestor,
+  plural,
+  readTreeFile,
+  POLICY_PATH,
+  type Repository,
+} from "#core";
+import { acquireLock, Ledger, sendAlert, type Lock } from "#ledger";
+import { parsePolicy } from "../policy/load.js";
+import { policySchema, type Policy } from "../policy/schema.js";
+import { recordVerdict, type Attribution } from "../record.js";
+import type { Progress, Report } from "../report.js";
+import { reportOf } from "../verdict/verdict.js";
+
+const HOUR_MS = 3_600_000;
+
+export async function lockLanding(
+  repository: Repository,
+  onProgress?: (progress: Progress) => void,
+): Promise<Lock> {
+  const lock = await acquireLock(repository.stateDir, "landing", {
+    waitMs: HOUR_MS,
+    signal: repository.signal,
+    onWait: () => onProgress?.({ check: "land", message: "waiting for another landing" }),
+  });
+  if (lock) return lock;
+  throw new GateError(
+    "Other landings have held the lock for an hour.",
+    "End the one that hangs, then try again.",
+  );
+}
+
+/** The refusal, when the last hour already holds as many landings as the tip's policy allows. */
+export async function refuseOverLimit(
+  repository: Repository,
+  tip: string,
+  who: Attribution,
+): Promise<Report | undefined> {
+  const { landing, alerts } = await limitsAt(repository, tip);
+  const ledger = new Ledger(repository.stateDir);
+  const since = ledger.now() - HOUR_MS;
+  const recent = ledger.list({ kind: "landing", since, newestFirst: true, limit: landing.maxPerHour });
+  if (recent.length < landing.maxPerHour) return undefined;
+  const retryAt = new Date(recent.at(-1)!.at + HOUR_MS).toISOString();
+  const message = `The limit of ${plural(landing.maxPerHour, "landing")} per hour is reached.`;
+  const fix = `Wait until ${retryAt}. If the same fix keeps coming back, stop and ask a person.`;
+  const report = reportOf(createFinding("landing-limit", { message, fix, evidence: { retryAt } }));
+  // An agent that keeps trying raises one alert, not one for each try.
+  if (!ledger.latest({ kind: "alert", subject: "landing-limit", afterId: recent[0]!.id })) {
+    report.notices = await sendAlert(alerts, { event: "landing-limit", message }, repository.root);
+    ledger.append({
+      kind: "alert",
+      subject: "landing-limit",
+      reason: message,
+      data: { failures: report.notices },
+    });
+  }
+  return recordVerdict(repository, { ...report, base: tip }, who);
+}
+
+/** Without a readable policy the defaults apply, or the patch that mends it could never land. */
+async function limitsAt(repository: Repository, tip: string): Promise<Policy> {
+  const bytes = await readTreeFile(repository, tip, POLICY_PATH);
+  try {
+    if (bytes) return parsePolicy(bytes);
+  } catch (error) {
+    if (!(error instanceof GateError)) throw error;
+  }
+  return policySchema.parse({ version: 1 });
+}
+
+/** Whether the local branch holds commits that came neither from its upstream nor through a landing. */
+export async function isUnjudged(repository: Repository, local: string, upstream: string): Promise<boolean> {
+  if (local === upstream || new Ledger(repository.stateDir).latest({ kind: "landing", subject: local }))
+    return false;
+  return !(await isAncestor(repository, local, upstream));
+}

@@ -1,0 +1,132 @@
+import { existsSync, lstatSync } from "node:fs";
+import { devNull } from "node:os";
+import { join } from "node:path";
+import {
+  changedFiles,
+  GateError,
+  listSome,
+  readSnapshot,
+  withTempDir,
+  type FileChange,
+  type GitOptions,
+  type Repository,
+} from "#core";
+
+/** Hooks such as husky's live in the tree, where the patch may have rewritten them. */
+export const NO_HOOKS = ["-c", `core.hooksPath=${devNull}`];
+
+/** Any other filter could be a script of the patch. */
+const TRUSTED_FILTER = /^(git-lfs|"?(\/usr(\/local)?\/bin\/)?git-crypt"?) [\w %-]+$/;
+
+/** A working tree, main or linked, that has the protected branch checked out. */
+export interface Worktree {
+  path: string;
+  git(args: readonly string[], options?: GitOptions): Promise<string>;
+}
+
+export async function findWorktrees(repository: Repository, ref: string): Promise<Worktree[]> {
+  const listing = await repository.text(["worktree", "list", "--porcelain", "-z"]);
+  const paths = listing
+    .split("\0\0")
+    .map((record) => record.split("\0"))
+    .filter((lines) => lines.includes(`branch ${ref}`))
+    .map((lines) => lines[0]!.slice("worktree ".length))
+    // With a separate git directory, as in a submodule, git lists that in place of the working tree.
+    .map((path) => (path === repository.gitDir ? repository.root : path))
+    .filter((path) => existsSync(join(path, ".git")));
+  if (paths.length === 0) return [];
+  const settings = [...NO_HOOKS, ...(await withoutFilters(repository)), "--literal-pathspecs"];
+  return paths.map((path) => ({
+    path,
+    // An abort must not stop a checkout half-way.
+    git: (args, options) =>
+      repository.text([...settings, ...args], { ...options, cwd: path, signal: undefined, detached: true }),
+  }));
+}
+
+async function withoutFilters(repository: Repository): Promise<string[]> {
+  const args = ["config", "-z", "--get-regexp", String.raw`^filter\..*\.(clean|smudge|process)$`];
+  const settings = (await repository.text(args, { allow: [1] })).split("\0").filter(Boolean);
+  return settings.flatMap((setting) => {
+    const [key = "", ...command] = setting.split("\n");
+    if (TRUSTED_FILTER.test(command.join("\n"))) return [];
+    return ["-c", `${key}=`, "-c", `${key.replace(/\w+$/, "required")}=false`];
+  });
+}
+
+export async function changesBetween(
+  repository: Repository,
+  from: string,
+  to: string,
+): Promise<FileChange[]> {
+  return changedFiles(await readSnapshot(repository, from), await readSnapshot(repository, to));
+}
+
+export interface Step {
+  from: string;
+  to: string;
+  changes: readonly FileChange[];
+}
+
+/** Throws unless the working tree can follow the branch with all uncommitted work intact. */
+export async function assertCanFollow(worktree: Worktree, step: Step): Promise<void> {
+  const inTheWay = (what: string, cause?: unknown): GateError =>
+    new GateError(
+      `The working tree ${worktree.path} cannot follow the protected branch: ${what}`,
+      "Commit, stash or move that work, then run the command again. It has not been touched.",
+      { cause },
+    );
+  const untracked = await untrackedInTheWay(worktree, step.changes);
+  if (untracked.length > 0) throw inTheWay(`untracked ${listSome(untracked)} would be overwritten.`);
+  try {
+    await worktree.git(["update-index", "-q", "--refresh"], { allow: [1] });
+    await follow(worktree, step, ["--dry-run"]);
+  } catch (error) {
+    if (!(error instanceof GateError)) throw error;
+    const edited = /Entry '(.*)' (?:not uptodate|would be overwritten)/.exec(error.message)?.[1];
+    throw inTheWay(edited === undefined ? error.message : `${edited} has uncommitted changes.`, error);
+  }
+}
+
+/** A two-tree merge, as in `git switch`: it carries over other uncommitted work, staged or not. */
+export async function follow(worktree: Worktree, { from, to }: Step, flags: string[] = []): Promise<void> {
+  await worktree.git(["read-tree", "-m", "-u", "--no-recurse-submodules", ...flags, from, to]);
+}
+
+/** git itself would overwrite an ignored file, such as .env, without a word. */
+async function untrackedInTheWay(worktree: Worktree, changes: readonly FileChange[]): Promise<string[]> {
+  const occupied = changes.flatMap(({ path, before }) => (before ? [] : occupant(worktree.path, path)));
+  if (occupied.length === 0) return [];
+  return (await worktree.git(["ls-files", "-z", "--others", "--", ...new Set(occupied)]))
+    .split("\0")
+    .filter(Boolean);
+}
+
+/** What stands at a new file's path, or where one of its directories must go. */
+function occupant(root: string, path: string): string[] {
+  const parts = path.split("/");
+  for (let depth = 1; depth <= parts.length; depth++) {
+    const prefix = parts.slice(0, depth).join("/");
+    const found = lstatSync(join(root, prefix), { throwIfNoEntry: false });
+    if (!found) break;
+    if (depth === parts.length || !found.isDirectory()) return [prefix];
+  }
+  return [];
+}
+
+/** A checkout that was cut short has written files that the index does not know. This stages them. */
+export async function adoptWrittenFiles(worktree: Worktree, { from, to, changes }: Step): Promise<void> {
+  const names = (listing: string): Set<string> => new Set(listing.split("\0"));
+  const staged = names(await worktree.git(["diff-index", "--cached", "--name-only", "-z", from, "--"]));
+  const unlike = await withTempDir("mend", async (directory) => {
+    const env = { GIT_INDEX_FILE: join(directory, "index") };
+    await worktree.git(["read-tree", to], { env });
+    await worktree.git(["update-index", "-q", "--refresh"], { env, allow: [1] });
+    return names(await worktree.git(["diff-files", "--name-only", "-z"], { env }));
+  });
+  const input = changes
+    .filter(({ path, after }) => after && !staged.has(path) && !unlike.has(path))
+    .map(({ path, after }) => `${after!.mode} ${after!.id}\t${path}\0`)
+    .join("");
+  if (input !== "") await worktree.git(["update-index", "-z", "--index-info"], { input });
+}
