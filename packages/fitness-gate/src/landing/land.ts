@@ -100,7 +100,7 @@ export async function landProposal(
       await mendInterruptedLanding(repository);
       const proposal = await propose(repository);
       for (let tries = 0; tries < ATTEMPTS; tries++) {
-        const { branch, tip } = await findBase(repository, { head: proposal.head });
+        const { branch, tip } = await findBase(repository, { heads: [proposal.head] });
         const landing = await attempt({ repository, proposal, branch, judging, started }, tip.commit);
         if (landing) return landing;
         onProgress?.({ check: "land", message: `${branch} has moved; judging again` });
