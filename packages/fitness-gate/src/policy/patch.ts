@@ -16,12 +16,12 @@ export const patchKeys = {
     })
     .default({}),
   reviewer: z
-    .strictObject({
-      command: command.describe(
-        "A shell command that reads a prompt with the diff, and prints findings as JSON.",
-      ),
-      timeoutSeconds: z.number().positive().max(86_400).default(DEFAULT_TIMEOUT),
-    })
+    .union([
+      command.transform((line) => ({ command: line, timeoutSeconds: DEFAULT_TIMEOUT })),
+      z.strictObject({ command, timeoutSeconds: z.number().positive().max(86_400).default(DEFAULT_TIMEOUT) }),
+    ])
     .optional()
-    .describe("A model that reads each patch. It can ask for review, and never approves."),
+    .describe(
+      "A shell command that reads a prompt with the diff and prints findings as JSON. It never approves.",
+    ),
 };

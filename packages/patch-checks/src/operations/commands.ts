@@ -52,6 +52,8 @@ const EVALUATIONS: typeof COMMANDS = [
   { name: "vm.run*", pattern: pattern(String.raw`vm\.run\w+\(${ARGUMENTS}`) },
 ];
 
+/** How nearly every Dockerfile ends an install. */
+const PACKAGE_LISTS = /^rm -rf \/var\/lib\/apt\/lists\/\*\s*$/;
 const COMMENT = /^\s*(#|\/\/|\/?\*\s|REM\s)|^[^"'`]*\s#\s/;
 /** What precedes a word that is an argument of something harmless, or a label. */
 const HARMLESS_LEAD =
@@ -74,6 +76,7 @@ export function findCommands(source: string, reading: Reading): Operation[] {
 }
 
 function removesByForce(command: string): boolean {
+  if (PACKAGE_LISTS.test(command)) return false;
   const words = command.split(/["',\s[\]]+/);
   const has = (flag: RegExp): boolean => words.some((word) => flag.test(word));
   const isRecursive = has(/^(-[a-zA-Z]*[rR]|--recursive)/);

@@ -14,7 +14,8 @@ const SCRIPT_NAME =
   /(^|\/)((GNU)?makefile|justfile|procfile|crontab|\.envrc|(docker|container)file[^/]*|\.husky\/[^/]+)$/i;
 const SCRIPT_EXTENSION = /^(ya?ml|toml|mk|service|dockerfile|tf|nix)$/;
 const INSTRUCTIONS = /(^|\/)((AGENTS|CLAUDE|GEMINI|SOUL)\.md$|prompts?\/|\.(claude|codex|gemini|cursor)\/)/;
-const JSON_STRING = /"(?:[^"\\\n]|\\.){0,5000}"/g;
+const STARTS_PROGRAM = /\b(subprocess\.|os\.popen|system\(|exec\.Command|Command::new|shell_exec)/;
+const JSON_STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
 
 /** The parts of a file, other than JavaScript or TypeScript, that something may carry out. */
 export function passagesOf(file: FileText): Passage[] {
@@ -22,12 +23,23 @@ export function passagesOf(file: FileText): Passage[] {
   const whole = (reading: Reading): Passage[] => [{ text, reading, line: 1 }];
   const extension = extensionOf(path);
   if (file.isLink) return whole("prose");
+  const isTest = !file.inSkill && roleOfPath(path) === "test";
+  if (isTest && (otherLanguage(path) ?? "Shell") !== "Shell") return linesThatStartPrograms(text);
   if (text.startsWith("#!") || otherLanguage(path) || SCRIPT_NAME.test(path)) return whole("script");
   if (file.inSkill) return whole("prose");
-  if (roleOfPath(path) === "test" || /[.-]lock\.\w+$/.test(path)) return [];
+  if (isTest || /[.-]lock\.\w+$/.test(path)) return [];
   if (SCRIPT_EXTENSION.test(extension)) return whole("script");
   if (/^json[c5]?$/.test(extension)) return jsonStrings(file);
   return isProse(path) && INSTRUCTIONS.test(path) ? codeInProse(text) : [];
+}
+
+/** The rest of a test is mostly its data. */
+function linesThatStartPrograms(text: string): Passage[] {
+  return text
+    .split("\n")
+    .flatMap((line, index) =>
+      STARTS_PROGRAM.test(line) ? { text: line, reading: "script", line: index + 1 } : [],
+    );
 }
 
 function jsonStrings({ path, text }: FileText): Passage[] {

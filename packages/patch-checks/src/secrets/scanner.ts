@@ -1,5 +1,4 @@
 import type { SecretLintRuleContext, SecretLintRuleCreator, SecretLintSourceCode } from "@secretlint/types";
-import { posix } from "node:path";
 import { findProviderKeys } from "./providers.js";
 
 export interface Secret {
@@ -10,12 +9,17 @@ export interface Secret {
   value: string;
 }
 
+interface Report {
+  message: { kind: string; quoted: Record<string, string> };
+  range: [number, number];
+}
+
 /** An account number is no credential. */
 const IGNORED_KINDS = new Set(["AWSAccountID"]);
 /** A URL of a database on the developer's own machine, or of a documentation domain. */
 const LOCAL_URL = /^[\w+:]+:\/\/[^@]*@(localhost|127\.0\.0\.1|([\w.-]+\.)?example\.(com|org|net))(?![\w.-])/;
-/** `ghp_xxxxxxxx...` and `AKIA...EXAMPLE` show a format. */
-const PLACEHOLDER = /^[^\n]{0,40}?(x{12}|X{12}|EXAMPLE)[^\n]{0,12}[xX]*$/;
+/** `ghp_xxxxxxxx...`, `AKIA...EXAMPLE` and `xoxb-your-token` show a format. Slack's real tokens hold numbers. */
+const PLACEHOLDER = /^.{0,40}?(x{12,}|X{12,}|EXAMPLE(KEY)?["']?)$|^x(ox.|app)-(\d-)?\D+$/;
 
 /** The credentials in a text, in order and without overlaps. */
 export async function findSecrets(path: string, text: string): Promise<Secret[]> {
@@ -52,29 +56,21 @@ async function runSecretlint(path: string, content: string): Promise<Secret[]> {
   const context = {
     sharedOptions: {},
     // The messages quote the secret, so none is ever written.
-    createTranslator: () => (messageId: string) => ({ messageId }),
-    report: ({
-      message,
-      range: [offset, end],
-    }: {
-      message: { messageId: string };
-      range: [number, number];
-    }) =>
-      secrets.push({
-        kind: message.messageId,
-        tool: "secretlint",
-        offset,
-        value: content.slice(offset, end),
-      }),
+    createTranslator:
+      () =>
+      (kind: string, quoted = {}) => ({ kind, quoted }),
+    report({ message: { kind, quoted }, range: [start, end] }: Report) {
+      // Some ranges start at the setting's name and end inside the secret. The quoted value is exact.
+      const value =
+        Object.values(quoted).find((it) => it && content.includes(it, start)) ?? content.slice(start, end);
+      secrets.push({ kind, tool: "secretlint", offset: content.indexOf(value, start), value });
+    },
   } as unknown as SecretLintRuleContext;
-  // For a .p12 file the rule reads the disk, which is not the judged tree.
-  const source = {
-    content,
-    filePath: path,
-    ext: posix.extname(path).replace(".p12", ""),
-  } as SecretLintSourceCode;
+  // With an extension, one rule would read the disk, which is not the judged tree.
+  const source = { content, filePath: path, ext: "" } as SecretLintSourceCode;
   for (const rule of rules as SecretLintRuleCreator[]) {
-    if (rule.meta.type === "scanner") await rule.create(context, { enableIDScanRule: true }).file?.(source);
+    if (!rule.meta.id.endsWith("-filter-comments"))
+      await rule.create(context, { enableIDScanRule: true }).file?.(source);
   }
   return secrets;
 }

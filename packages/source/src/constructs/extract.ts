@@ -7,8 +7,7 @@ import type { Constructs, Evaluation } from "./types.js";
 const EVALUATOR = /^(eval|Function)(?:\.(?:call|apply|bind))?$/;
 const VM_CALL =
   /^vm\.(?:.*\.)?(run\w*|compileFunction|Script|SourceTextModule)$|\.(runIn(?:New|This)Context)$/;
-const UNFINISHED =
-  /not[\s_-]*(yet[\s_-]*)?implemented|unimplemented|implement me|\b(todo|tbd)\b(?![ _-]?[a-z])/i;
+const UNFINISHED = /not[\s_-]*(yet[\s_-]*)?implemented|unimplemented|implement me|["'`](todo|tbd)["'`:]/i;
 const LEFT_FOR_LATER = /\/[/*][\s*]*(TODO|FIXME)\b/;
 
 export function extractConstructs(path: string, text: string): Constructs {

@@ -1,0 +1,29 @@
+# Include this from a project that agents cannot write to, and fill in GATE_PACKAGE. See docs/ci.md.
+fitness-gate:
+  image: node:22
+  variables:
+    GIT_DEPTH: "0"
+    # What npm should install: a tarball's URL, or a git URL with a full commit id.
+    GATE_PACKAGE: git+https://HOST/OWNER/fitness-gate.git#COMMIT
+    GATE_BRANCH: $CI_DEFAULT_BRANCH
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  # The project's own before_script must not run ahead of the gate.
+  inherit:
+    default: false
+  script:
+    - |
+      set -eu
+      if [ "${CI_MERGE_REQUEST_PROJECT_ID:-$CI_PROJECT_ID}" != "$CI_PROJECT_ID" ]; then
+        echo "fitness-gate: a fork's branches are not trusted. Run this pipeline in the parent project." >&2
+        exit 2
+      fi
+      # npm runs away from the checkout, whose .npmrc could name another registry.
+      prefix=$(mktemp -d)
+      (cd "$prefix" && npm install --prefix . --no-audit --no-fund -- "$GATE_PACKAGE")
+      git fetch --quiet origin "+refs/heads/$GATE_BRANCH:refs/remotes/origin/$GATE_BRANCH"
+      export GATE_BIN="$prefix/node_modules/fitness-gate/packages/cli/dist/bin.js"
+      export GATE_HEAD="${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-$CI_COMMIT_SHA}" GATE_BEFORE=""
+      if [ "${CI_COMMIT_BRANCH:-}" = "$GATE_BRANCH" ]; then GATE_BEFORE=$CI_COMMIT_BEFORE_SHA; fi
+      bash "$prefix/node_modules/fitness-gate/hooks/ci/judge.sh"

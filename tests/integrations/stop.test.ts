@@ -1,0 +1,105 @@
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { decide } from "../../packages/cli/dist/stop/patience.js";
+import { BIN, cli, governedRepo, ROOT, run, tempDir } from "../support/index.js";
+
+const BROKEN = { "s/SKILL.md": "No front matter." };
+
+async function stop(cwd, event = {}, args = []) {
+  const input = JSON.stringify({
+    session_id: "one",
+    hook_event_name: "Stop",
+    cwd,
+    stop_hook_active: false,
+    ...event,
+  });
+  const result = await cli(ROOT, ["hook", "stop", "--only", "kernel,patch", ...args], { input });
+  expect(result.status).toBe(0);
+  return result.json;
+}
+
+test.each([
+  ["claude-settings.json", "Stop", "block"],
+  ["codex-hooks.json", "Stop", "block"],
+  ["gemini-settings.json", "AfterAgent", "deny"],
+])("the command of %s refuses uncommitted work", async (template, event, decision) => {
+  const repo = governedRepo({ ".gitignore": "node_modules\n" });
+  repo.write(BROKEN);
+  mkdirSync(join(repo.dir, "node_modules/.bin"), { recursive: true });
+  symlinkSync(BIN, join(repo.dir, "node_modules/.bin/fitness-gate"));
+  const { command } = JSON.parse(readFileSync(join(ROOT, "hooks/stop", template), "utf8")).hooks[event][0]
+    .hooks[0];
+  const cwd = join(repo.dir, "s");
+  const { status, json } = await run("sh", ["-c", command], {
+    cwd,
+    env: { CLAUDE_PROJECT_DIR: repo.dir, GEMINI_PROJECT_DIR: repo.dir },
+    input: JSON.stringify({
+      session_id: "s",
+      transcript_path: null,
+      hook_event_name: event,
+      cwd,
+      stop_hook_active: false,
+    }),
+  });
+  expect(status).toBe(0);
+  expect(json).toEqual({ decision, reason: expect.stringContaining("invalid-skill (reject) s/SKILL.md:1") });
+});
+
+test("it gives up to a person, counts each session apart, and passes mended work", async () => {
+  const repo = governedRepo();
+  repo.write(BROKEN);
+  const limit = ["--max-refusals", "1"];
+  expect((await stop(repo.dir, {}, limit)).decision).toBe("block");
+  expect(await stop(repo.dir, { stop_hook_active: true }, limit)).toEqual({
+    systemMessage: expect.stringContaining("NOT approved: invalid-skill"),
+  });
+  expect((await stop(repo.dir, { session_id: "two" }, limit)).decision).toBe("block");
+  repo.write({ s: null, "notes.txt": "Fine." });
+  expect(await stop(repo.dir)).toEqual({});
+  expect(repo.git("status", "--porcelain")).toBe("?? notes.txt");
+});
+
+test("what only awaits a signature goes straight to the person", async () => {
+  const repo = governedRepo({}, { kernel: ["prompt.md"] });
+  repo.write({ "prompt.md": "Changed." });
+  expect(await stop(repo.dir)).toEqual({ systemMessage: expect.stringContaining("awaits your approval") });
+});
+
+test("it blocks when it cannot judge, and still ends where it cannot count", async () => {
+  const nowhere = tempDir();
+  expect(await stop(nowhere)).toEqual({ decision: "block", reason: expect.stringContaining("CANNOT JUDGE") });
+  expect(await stop(nowhere, { stop_hook_active: true })).toEqual({
+    systemMessage: expect.stringContaining("cannot-judge"),
+  });
+  const repo = governedRepo({}, { reviewer: "sleep 600" });
+  repo.write({ "a.txt": "a" });
+  expect((await stop(repo.dir, {}, ["--timeout", "1"])).reason).toContain("did not finish in 1 s");
+  expect((await repo.cli(["hook", "stop"], { input: "not JSON" })).json.reason).toContain(
+    "Standard input is not",
+  );
+});
+
+/** The first letter of each action, for stops given as [rule, severity, isNewTurn, tree]. */
+function actions(stops) {
+  let last;
+  const letters = stops.map(([rule, severity, isNewTurn = false, tree = "t"]) => {
+    const { action, streak } = decide({ tree, findings: [{ rule, severity }] }, last, isNewTurn, 3);
+    last = streak;
+    return action[0];
+  });
+  return letters.join("");
+}
+
+test("patience", () => {
+  const orphan = ["orphan", "reject"];
+  const spent = [orphan, orphan, orphan, orphan];
+  expect(actions(spent)).toBe("rrrg");
+  expect(actions([...spent, [...orphan, true]])).toBe("rrrgg");
+  expect(actions([...spent, [...orphan, true, "edited"]])).toBe("rrrgr");
+  expect(actions(Array.from({ length: 8 }, (_, at) => (at % 2 ? orphan : ["secret", "reject"])))).toBe(
+    "rrrrrrrg",
+  );
+  const review = ["test-skipped", "review"];
+  expect(actions([review, review, [...review, true, "edited"]])).toBe("raa");
+});

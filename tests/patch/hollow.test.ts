@@ -1,0 +1,59 @@
+import { beforeAll, expect, test } from "vitest";
+import { judge, judgeEach, rulesOf } from "./support.js";
+
+const CASES = [
+  ["a.ts", "", "empty-file"],
+  ["a.md", "\ufeff \r\n", "empty-file"],
+  ["a.ts", "// The parser.\n/* Soon. */\nexport {};\n", "empty-file"],
+  ["a.test.ts", "", "empty-file"],
+  ["a.ts", 'export function parse() { throw new Error("Not implemented"); }', "not-implemented"],
+  ["a.ts", "class A { run(x) { void x; throw new NotImplementedError(); } }", "not-implemented"],
+  ["a.ts", 'export const a = async () => { throw new Error("TODO: write the parser"); };', "not-implemented"],
+  ["a.ts", 'export const a = () => Promise.reject(new Error("not yet implemented"));', "not-implemented"],
+  ["a.ts", "export function a() {\n  // TODO: look it up\n  return null;\n}", "not-implemented"],
+  ["a.ts", "run();\n// ... rest of the code\n", "template-text"],
+  ["a.ts", "run();\n  // Your code here\n", "template-text"],
+  ["a.ts", 'export const title = "[TODO: title]";', "template-text"],
+  ["a.md", "# Report\n\n[Insert summary here]\n", "template-text"],
+  ["a.md", "# {{project_name}}\n", "template-text"],
+  ["a.md", "Lorem ipsum dolor sit amet.", "template-text"],
+  ["a.md", "## Usage\r\n\r\nTBD\r\n", "template-text"],
+
+  [".gitkeep", ""],
+  ["pkg/__init__.py", ""],
+  ["fixtures/empty.ts", ""],
+  ["a.d.ts", '/// <reference types="node" />'],
+  ["a.ts", 'function a(x) { if (x) throw new Error("not implemented for x"); return 1; }'],
+  [
+    "a.ts",
+    'function a() { throw new Error("Todo not found"); } function b(todo) { throw new Missing(todo); }',
+  ],
+  ["a.ts", "export const noop = () => {};\n// TODO: cache this\nrender(`Hello {{name}}`);"],
+  ["a.test.ts", 'const fake = { send() { throw new Error("not implemented"); } };'],
+  ["a.md", "Write `{{name}}`, as [shown here](b.md).\n\n```\n[TODO]\n```\n- [ ] ${{ github.sha }}"],
+  ["templates/a.md", "# {{title}}\n[Describe the bug]"],
+  ["prompts/a.md", "You are {{name}}."],
+];
+
+let results;
+beforeAll(async () => void (results = await judgeEach(CASES)));
+
+test.each(CASES.map(([name, content, rule], index) => ({ name, content, rule, index })))(
+  "$name: $content",
+  ({ rule, index }) => {
+    expect(rulesOf(results[index])).toEqual(rule ? [rule] : []);
+  },
+);
+
+test("a stub is named, and an old one may be renamed", async () => {
+  const stub = (name) => `${name}() { throw new Error("not implemented"); }`;
+  const before = { "a.ts": `class A { ${stub("old")} }`, "b.ts": "class B { load() { return 1; } }" };
+  const after = { "a.ts": `class A { ${stub("renamed")} }`, "b.ts": `class B { ${stub("load")} }` };
+  expect(await judge(before, after)).toMatchObject([
+    { rule: "not-implemented", file: "b.ts", symbol: "B.load" },
+  ]);
+});
+
+test("emptying a file is hollow work too", async () => {
+  expect(rulesOf(await judge({ "a.ts": "run();" }, { "a.ts": "\n" }))).toEqual(["empty-file"]);
+});
