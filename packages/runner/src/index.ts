@@ -1,1 +1,6 @@
-export {};
+export * from "./checkout.js";
+export type { Copy } from "./copy.js";
+export { isReservedVariable } from "./environment.js";
+export { describeEnding, lastLines, type Command, type Ending } from "./execute.js";
+export { describeConfinement, type Confinement } from "./sandbox.js";
+export * from "./settings.js";

@@ -1,0 +1,103 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { GateError, isInside, type Repository, type Snapshot } from "#core";
+import { lendCopies, type Lender } from "./copy.js";
+import { describeEnding, lastLines, type Command, type Ending } from "./execute.js";
+import { removeTree } from "./mirror.js";
+import { SYSTEM_PATHS } from "./mounts.js";
+import { prepare, type BuildFailure, type CheckoutOptions, type Prepared } from "./prepare.js";
+import type { Confinement } from "./sandbox.js";
+import { runAt } from "./site.js";
+
+export type { BuildFailure, CheckoutOptions };
+
+/** A throw-away, built checkout of one tree. */
+export interface Checkout extends Pick<Prepared, "dependencies" | "failure"> {
+  readonly root: string;
+  readonly snapshot: Snapshot;
+  readonly confinement: Confinement;
+  /** Runs a command in the checkout itself, so later copies hold what it wrote. */
+  run(command: Command): Promise<Ending>;
+  withCopy: Lender;
+  /** Whether a real path belongs to the system, or to an installed tool or package. */
+  isInstalled(path: string): boolean;
+  /** Removes the checkout and its copies. Call it once every command has ended. */
+  close(): Promise<void>;
+}
+
+/** Checks out, installs and builds a tree. A failed install or build is an answer, in `failure`. */
+export async function openCheckout(
+  repository: Repository,
+  tree: string,
+  options: CheckoutOptions,
+): Promise<Checkout> {
+  const directory = temporaryDirectory();
+  const place = { root: join(directory, "repo"), scratch: join(directory, "s") };
+  try {
+    const { site, snapshot, packages, dependencies, failure } = await prepare(
+      repository,
+      tree,
+      place,
+      options,
+    );
+    const installed = [...SYSTEM_PATHS, ...site.readable];
+    return {
+      root: place.root,
+      snapshot,
+      confinement: site.sandbox.confinement,
+      dependencies,
+      failure,
+      run: (command) => runAt(site, place, command),
+      withCopy: lendCopies(site, place.root, packages, directory),
+      isInstalled(path) {
+        const hasModules = path.includes("/node_modules/");
+        if (isInside(directory, path)) return hasModules && isInside(place.root, path);
+        return hasModules || installed.some((it) => path === it || path.startsWith(`${it}/`));
+      },
+      close: () => Promise.resolve(removeTree(directory)),
+    };
+  } catch (error) {
+    removeTree(directory);
+    throw error;
+  }
+}
+
+/**
+ * Builds a commit or tree, given by full id, in a new or empty directory, which is the caller's to remove.
+ * A failed install or build throws, and leaves no directory. Reused packages are links into the
+ * repository's node_modules; `reuseModules: false` makes the checkout independent of it.
+ */
+export async function buildCheckout(
+  repository: Repository,
+  revision: string,
+  directory: string,
+  options: CheckoutOptions,
+): Promise<Confinement> {
+  if (existsSync(directory) && readdirSync(directory).length > 0) {
+    throw new GateError(`${directory} is not empty.`, "Name a new directory for the checkout.");
+  }
+  const tree = await repository.text(["rev-parse", "--verify", "--end-of-options", `${revision}^{tree}`]);
+  mkdirSync(directory, { recursive: true });
+  const place = { root: realpathSync(directory), scratch: temporaryDirectory() };
+  try {
+    const { site, failure } = await prepare(repository, tree, place, options);
+    if (!failure) return site.sandbox.confinement;
+    throw new GateError(describeBuildFailure(failure), `Mend the ${failure.stage}, then try again.`);
+  } catch (error) {
+    removeTree(place.root);
+    throw error;
+  } finally {
+    removeTree(place.scratch);
+  }
+}
+
+/** One sentence, then the end of the output. */
+export function describeBuildFailure({ stage, command, ending }: BuildFailure): string {
+  const output = lastLines(`${ending.stdout}${ending.stderr}`, 15);
+  return `The ${stage} command \`${command}\` ${describeEnding(ending)}.${output && `\n${output}`}`;
+}
+
+function temporaryDirectory(): string {
+  return realpathSync(mkdtempSync(join(tmpdir(), "fitness-gate-")));
+}

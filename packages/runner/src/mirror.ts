@@ -1,0 +1,60 @@
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  type Dirent,
+} from "node:fs";
+import { join } from "node:path";
+
+/** Copies a directory, and on each later call undoes whatever has happened to the copy since. */
+export function mirror(from: string, to: string): () => void {
+  const stamps = new Map<string, string>();
+  const stampOf = (path: string): string => {
+    const status = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+    if (!status) return "absent";
+    // A directory's own times change with its entries, and those are compared one by one.
+    return status.isDirectory() ? `${status.mode}` : `${status.ino} ${status.ctimeNs} ${status.size}`;
+  };
+  const restore = (source: string, target: string, entry?: Dirent): void => {
+    const isDirectory = entry?.isDirectory() ?? true;
+    const stamp = stampOf(target);
+    const isFresh = stamps.get(target) !== stamp;
+    if (isFresh) {
+      if (stamp !== "absent") removeTree(target);
+      if (isDirectory) mkdirSync(target, { recursive: true });
+      else if (entry?.isSymbolicLink()) symlinkSync(readlinkSync(source), target);
+      else if (entry?.isFile()) copyFileSync(source, target, constants.COPYFILE_FICLONE);
+      stamps.set(target, stampOf(target));
+    }
+    if (!isDirectory) return;
+    const entries = readdirSync(source, { withFileTypes: true }).filter((it) => it.name !== "node_modules");
+    const names = new Set(entries.map(({ name }) => name));
+    for (const name of isFresh ? [] : readdirSync(target))
+      if (!names.has(name)) removeTree(join(target, name));
+    for (const inner of entries) restore(join(source, inner.name), join(target, inner.name), inner);
+  };
+  return () => restore(from, to);
+}
+
+/** Untrusted code may have taken the permissions off a directory. */
+export function removeTree(path: string): void {
+  const remove = (): void => rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    remove();
+  } catch {
+    unlock(path);
+    remove();
+  }
+}
+
+function unlock(path: string): void {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+  chmodSync(path, 0o700);
+  for (const name of readdirSync(path)) unlock(join(path, name));
+}

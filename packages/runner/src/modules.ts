@@ -1,0 +1,79 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { isInside } from "#core";
+import { enclosingModules, realPathOf } from "./mounts.js";
+
+/**
+ * Gives the tree at `to` the packages that are installed in the tree at `from`, as one link for each.
+ * Links to workspaces are pointed at `to`, or the wrong code would be measured. What tools write into
+ * node_modules itself, such as caches, stays in `to`.
+ *
+ * @param packages Directories that may hold a node_modules.
+ * @returns The directories that the links lead to.
+ */
+export function linkModules(from: string, to: string, packages: Iterable<string>): string[] {
+  const stores = new Set<string>();
+  // Where node_modules is a link to another clone's, its workspace links lead into that clone.
+  const owners = [from, dirname(realPathOf(join(from, "node_modules")) ?? join(from, "node_modules"))];
+  const counterpart = (target: string): string | undefined => {
+    const owner = owners.find((it) => isInside(it, target) && !enclosingModules(`/${relative(it, target)}`));
+    if (owner === undefined) return undefined;
+    const route = relative(owner, target);
+    const isTheirs = owner !== from && !existsSync(join(to, route, "package.json"));
+    return isTheirs ? undefined : join(to, route);
+  };
+  for (const directory of packages) {
+    const store = realPathOf(join(from, directory, "node_modules"));
+    const farm = join(to, directory, "node_modules");
+    if (store === undefined || !lstatSync(store).isDirectory()) continue;
+    // What is there already was committed. A committed link only says where the packages are.
+    if (lstatSync(farm, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(farm);
+    stores.add(store);
+    for (const { name, isLink } of installedIn(store)) {
+      const path = join(store, name);
+      const written = isLink ? resolve(dirname(path), readlinkSync(path)) : path;
+      const target = isLink ? (realPathOf(path) ?? written) : path;
+      // A program's link goes through its package's, which may lead to a workspace that is not built yet.
+      const isProgram = isLink && name.startsWith(".bin/") && /^[^.]/.test(relative(store, written));
+      const inside = isProgram ? join(farm, relative(store, written)) : counterpart(target);
+      if (inside === undefined && !isInside(store, target)) stores.add(enclosingModules(target) ?? target);
+      link(join(farm, name), inside === undefined ? target : relative(dirname(join(farm, name)), inside));
+    }
+  }
+  return [...stores];
+}
+
+/** Links each workspace by name, so that one the patch adds or moves resolves without an install. */
+export function linkWorkspaces(root: string, workspaces: ReadonlyMap<string, string>): void {
+  for (const [name, directory] of workspaces) {
+    const path = join(root, "node_modules", name);
+    // The tree may hold links of its own, and nothing is written through them.
+    const parents = [join(root, "node_modules"), dirname(path)];
+    if (parents.some((it) => lstatSync(it, { throwIfNoEntry: false })?.isDirectory() === false)) continue;
+    if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(path);
+    link(path, relative(dirname(path), join(root, directory)));
+  }
+}
+
+function link(path: string, target: string): void {
+  if (lstatSync(dirname(path), { throwIfNoEntry: false })?.isDirectory() === false) return;
+  if (lstatSync(path, { throwIfNoEntry: false })) return;
+  mkdirSync(dirname(path), { recursive: true });
+  symlinkSync(target, path);
+}
+
+/** Packages and programs. Other hidden entries are caches and the package manager's own records. */
+function installedIn(store: string): { name: string; isLink: boolean }[] {
+  return readdirSync(store, { withFileTypes: true }).flatMap((entry) => {
+    const { name } = entry;
+    if (name !== ".bin" && !name.startsWith("@")) {
+      return name.startsWith(".") && name !== ".prisma" ? [] : [{ name, isLink: entry.isSymbolicLink() }];
+    }
+    const group = realPathOf(join(store, name));
+    if (group === undefined || !lstatSync(group).isDirectory()) return [];
+    return readdirSync(group, { withFileTypes: true }).map((inner) => ({
+      name: `${name}/${inner.name}`,
+      isLink: inner.isSymbolicLink() || entry.isSymbolicLink(),
+    }));
+  });
+}
