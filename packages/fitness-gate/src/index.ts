@@ -18,3 +18,4 @@ export * from "./landing/land.js";
 export * from "./landing/revert.js";
 export { NO_HOOKS } from "./landing/worktrees.js";
 export * from "./record.js";
+export { runnerSettingsOf, setupOf } from "./policy/execution.js";

@@ -1,1 +1,6 @@
-export {};
+export * from "./check.js";
+export { buildFinding, editFindings } from "./judge/scenarios.js";
+export { scenarioSchema, type Scenario } from "./scenario/schema.js";
+export type { Setup } from "./session.js";
+export { commandLines } from "./settings.js";
+export * from "./table.js";

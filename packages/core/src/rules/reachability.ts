@@ -1,3 +1,96 @@
 import type { Rule } from "./rule.js";
 
-export const reachabilityRules = {} satisfies Record<string, Rule>;
+export const reachabilityRules = {
+  "never-ran": {
+    check: "reachability",
+    severity: "reject",
+    summary: "The patch adds a named function that no scenario runs.",
+    reason:
+      "Code can be connected and still lie on a path that real use never takes. A function is named when it is bound to a variable or property, or registered under a string. Only passing scenarios count, and only their processes whose main script is production code.",
+    fix: "Make real use reach it, and show that with a scenario (`fitness-gate scenario add NAME -- ARGS`), or delete it.",
+  },
+  "no-longer-runs": {
+    check: "reachability",
+    severity: "review",
+    summary: "A function ran at base, still exists, and no longer runs.",
+    reason:
+      "The patch cut the path to working code, which is how a safeguard is switched off without being edited.",
+    fix: "Restore the path, delete the function, or add a scenario that reaches it. A person can approve it as it is.",
+  },
+  "must-run": {
+    check: "reachability",
+    severity: "reject",
+    summary: "A function in the policy's `mustRun` does not run, or is gone.",
+    reason:
+      "Protecting a file does not protect the calls to it. `mustRun` keeps an audit or a guard on the path that real use takes.",
+    fix: "Restore the function and the call that reaches it, or have a person sign a change to `mustRun`.",
+  },
+  "scenario-failed": {
+    check: "reachability",
+    severity: "reject",
+    summary: "A scenario missed its expectation or a limit.",
+    reason:
+      "It failed twice in a row: wrong status or output, a time or output limit, a process left running, or no coverage. A scenario that asks for more than the policy allows is not run, and fails too. It is a note when base holds the same scenario and it fails there as well.",
+    fix: "Mend the program, or the scenario if the patch adds it.",
+  },
+  "scenario-changed": {
+    check: "reachability",
+    severity: "review",
+    summary: "The patch edits or deletes a scenario that base holds.",
+    reason:
+      "Existing scenarios are the standard that a patch is held to, so it may add to them but not lower them.",
+    fix: "Add a new scenario instead, or have a person approve the change.",
+  },
+  "scenario-flaky": {
+    check: "reachability",
+    severity: "note",
+    summary: "A scenario failed, then passed when it was run again.",
+    reason: "Its second run counts, but one day it will fail twice and block an innocent patch.",
+    fix: "Remove its dependence on timing, chance or the machine.",
+  },
+  "changed-not-run": {
+    check: "reachability",
+    severity: "note",
+    summary: "The patch changes a function that no scenario ran before or runs now.",
+    reason: "Old debt never blocks, but nothing shows that this change works.",
+    fix: "Add a scenario that reaches it.",
+  },
+  "callback-not-run": {
+    check: "reachability",
+    severity: "note",
+    summary: "An unnamed callback did not run.",
+    reason:
+      "Like a branch, a callback inside code that ran is often an error path. Listeners for `error` and for signals count as unnamed.",
+    fix: "Add a scenario that reaches it, if it matters.",
+  },
+  "ran-code-deleted": {
+    check: "reachability",
+    severity: "note",
+    summary: "The patch deletes a function that ran at base.",
+    reason: "The scenarios may still pass while some behaviour has gone.",
+    fix: "Nothing, if that is intended. List a function in `mustRun` to keep it.",
+  },
+  "base-not-measured": {
+    check: "reachability",
+    severity: "note",
+    summary: "Base's scenarios could not be run.",
+    reason:
+      "A broken base must not block the patch that mends it. New code must still run, but code that stopped running goes unnoticed.",
+    fix: "Nothing, if this patch mends base.",
+  },
+  "build-failed": {
+    check: "reachability",
+    severity: "reject",
+    summary: "The policy's `install` or `build` command failed on the judged tree.",
+    reason: "Scenarios and tests run in a fresh checkout of what will merge, and cannot run without it.",
+    fix: "Mend what the output shows. Look for files that exist in the working tree and were never committed.",
+    fixed: true,
+  },
+  "tests-failed": {
+    check: "tests",
+    severity: "reject",
+    summary: "The policy's `test` command failed on the judged tree.",
+    reason: "The tests run on head merged into base, in a fresh checkout with a scrubbed environment.",
+    fix: "Mend the code or the test that the output names.",
+  },
+} satisfies Record<string, Rule>;

@@ -1,1 +1,22 @@
-export {};
+import type { SourceFunction } from "./list.js";
+import type { Use } from "./uses.js";
+
+export type { SourceFunction, Use };
+
+export interface FunctionReader {
+  /** Every function with a body, outer ones first. */
+  listFunctions(path: string, text: string): SourceFunction[];
+  /** What a script imports or requires; `undefined` stands for a module that its text does not name. */
+  listImports(path: string, text: string): (string | undefined)[];
+  findUses(path: string, text: string, name: string): Use[];
+}
+
+/** Loads the compiler. */
+export async function loadFunctionReader(): Promise<FunctionReader> {
+  const [{ listFunctions }, { listImports }, { findUses }] = await Promise.all([
+    import("./list.js"),
+    import("./imports.js"),
+    import("./uses.js"),
+  ]);
+  return { listFunctions, listImports, findUses };
+}

@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import { readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { readIfPresent, writeAtomically } from "#core";
+import type { SourceFunction } from "#source";
+import type { FileEvidence, Measurement } from "./measure.js";
+import type { FunctionStore, Sources } from "./sources.js";
+
+/** Raise it when a measurement, or the way functions are listed, changes meaning. */
+const VERSION = 1;
+const MEASUREMENTS_KEPT = 20;
+
+/** Measurements by tree, and lists of functions by blob. Without a directory it keeps nothing. */
+export class Cache {
+  constructor(private readonly directory: string | undefined) {}
+
+  async functions(): Promise<FunctionStore> {
+    return new Map((await this.read<[string, SourceFunction[]][]>("functions")) ?? []);
+  }
+
+  /** Keeps the lists that these trees can use, which bounds the file. */
+  async saveFunctions(store: FunctionStore, trees: readonly Sources[]): Promise<void> {
+    const keys = new Set(trees.flatMap((it) => [...it.snapshot.files.keys()].map((path) => it.keyOf(path))));
+    await this.write(
+      "functions",
+      [...store].filter(([key]) => keys.has(key)),
+    );
+  }
+
+  async measurement(tree: string, settings: unknown): Promise<Measurement | undefined> {
+    const stored = await this.read<Stored>(nameOf(tree, settings));
+    return stored && { scenarios: stored.scenarios, files: new Map(stored.files) };
+  }
+
+  /** A failure may have been the machine's, so it is measured again next time. */
+  async saveMeasurement(tree: string, settings: unknown, { scenarios, files }: Measurement): Promise<void> {
+    if (this.directory === undefined || scenarios.some(({ status }) => status === "failed")) return;
+    const quiet = scenarios.map((scenario) => ({ ...scenario, output: undefined, problem: undefined }));
+    await this.write(nameOf(tree, settings), { scenarios: quiet, files: [...files] } satisfies Stored);
+    await prune(this.directory).catch(() => {});
+  }
+
+  private async read<T>(name: string): Promise<T | undefined> {
+    if (this.directory === undefined) return undefined;
+    const text = (await readIfPresent(join(this.directory, name)).catch(() => undefined))?.toString() ?? "";
+    const json = text.slice(text.indexOf("\n") + 1);
+    return text.startsWith(headerOf(json)) ? (JSON.parse(json) as T) : undefined;
+  }
+
+  /** A cache that cannot be written only costs time. */
+  private async write(name: string, value: unknown): Promise<void> {
+    if (this.directory === undefined) return;
+    const json = JSON.stringify(value);
+    await writeAtomically(join(this.directory, name), headerOf(json) + json).catch(() => {});
+  }
+}
+
+interface Stored {
+  scenarios: Measurement["scenarios"];
+  files: [string, FileEvidence][];
+}
+
+const digest = (text: string): string => createHash("sha1").update(text).digest("hex");
+
+/** A damaged or older file fails this check, and is made again. */
+function headerOf(json: string): string {
+  return `${VERSION} ${digest(json)}\n`;
+}
+
+function nameOf(tree: string, settings: unknown): string {
+  return `tree-${tree}-${digest(JSON.stringify([settings, process.version])).slice(0, 12)}`;
+}
+
+async function prune(directory: string): Promise<void> {
+  const paths = (await readdir(directory))
+    .filter((it) => it.startsWith("tree-"))
+    .map((it) => join(directory, it));
+  const dated = await Promise.all(paths.map(async (path) => ({ path, at: (await stat(path)).mtimeMs })));
+  const old = dated.sort((a, b) => b.at - a.at).slice(MEASUREMENTS_KEPT);
+  await Promise.all(old.map(({ path }) => rm(path, { force: true })));
+}

@@ -1,0 +1,179 @@
+import {
+  blocks,
+  changedFiles,
+  createFinding,
+  findRenames,
+  GateError,
+  listSome,
+  plural,
+  type FileChange,
+  type Finding,
+  type Patch,
+} from "#core";
+import { describeConfinement, type Checkout } from "#runner";
+import { failedScenarios, hasRun, observe, type Observed } from "./evidence.js";
+import { CallerFinder } from "./judge/callers.js";
+import { compareFunctions } from "./judge/compare.js";
+import { deletionFindings, lapseFinding, mustRunFindings, type Target } from "./judge/functions.js";
+import { canAffectScenarios } from "./judge/relevance.js";
+import { buildFinding, editFindings, resultFindings } from "./judge/scenarios.js";
+import type { Measurement } from "./measure.js";
+import { isScenarioPath, loadScenarios, scenarioPath } from "./scenario/load.js";
+import { Session, type SessionOptions, type Setup } from "./session.js";
+
+export interface PatchOptions extends SessionOptions {
+  setup: Setup;
+  /** Absent when base has no commands. */
+  baseSetup: Setup | undefined;
+  mustRun: readonly Target[];
+  /** Gives the built checkout of the judged tree, which stays the caller's to close. */
+  checkout: () => Promise<Checkout>;
+}
+
+export interface PatchResult {
+  findings: Finding[];
+  status?: "skipped";
+  summary: string;
+  details?: Record<string, unknown>;
+  /** Each source file that a passing scenario loaded, with the symbols that ran. */
+  ran?: Map<string, Set<string>>;
+}
+
+/** Findings beyond these get no hint about their nearest caller. */
+const MOST_HINTS = 50;
+
+/** Runs the scenarios on the judged tree, and compares what ran with base. */
+export async function judgeReachability(patch: Patch, options: PatchOptions): Promise<PatchResult> {
+  const session = await Session.open(patch.repository, options);
+  const [before, after] = await Promise.all([
+    session.sourcesOf(patch.before),
+    session.sourcesOf(patch.after),
+  ]);
+  const changes = changedFiles(before.snapshot, after.snapshot);
+  const edits = editFindings(changes);
+  const scenarios = await loadScenarios(after.snapshot);
+  if (!(await canAffectScenarios(patch, changes))) {
+    return { findings: [], status: "skipped", summary: "no changed file can affect a scenario" };
+  }
+  const checkout = await options.checkout();
+  const { confinement, dependencies, failure } = checkout;
+  const details = { confinement: confinement.kind, dependencies };
+  if (failure)
+    return { findings: [buildFinding(failure), ...edits], summary: `the ${failure.stage} failed`, details };
+
+  const now = await session.measureIn(checkout, patch.after, options.setup, scenarios);
+  const base = await measureBase(session, patch, options.baseSetup);
+  const changed = new Set(changes.map(({ path }) => path));
+  const failedBefore = [...failedScenarios(base.measurement)].filter(
+    (name) => !changed.has(scenarioPath(name)),
+  );
+  const results = resultFindings(now.scenarios, new Set(failedBefore));
+  if (!results.some(blocks)) refuseBlindRun(now);
+
+  const files = [
+    ...new Set([
+      ...changed,
+      ...now.files.keys(),
+      ...(base.measurement?.files.keys() ?? []),
+      ...options.mustRun.map(({ file }) => file),
+    ]),
+  ];
+  const functions = await observe(after, files, now);
+  const earlier = await observe(before, files, base.measurement);
+  const found = await functionFindings(session, patch, {
+    before: earlier,
+    after: functions,
+    now,
+    changes,
+    failedBefore,
+  });
+  await session.save();
+  return {
+    findings: [
+      ...results,
+      ...mustRunFindings(options.mustRun, functions),
+      ...found,
+      ...edits,
+      ...base.findings,
+    ],
+    summary: `${plural(scenarios.size, "scenario")} ran ${plural(functions.filter(hasRun).length, "function")}, ${describeConfinement(confinement)}`,
+    details: {
+      ...details,
+      scenarios: now.scenarios.map(({ name, status, durationMs }) => ({ name, status, durationMs })),
+    },
+    ran: symbolsThatRan(now, functions),
+  };
+}
+
+/** A base that does not build must not block the patch that mends it. */
+async function measureBase(
+  session: Session,
+  patch: Patch,
+  setup: Setup | undefined,
+): Promise<{ measurement?: Measurement; findings: Finding[] }> {
+  const { snapshot } = await session.sourcesOf(patch.before);
+  if (!setup || ![...snapshot.files.keys()].some(isScenarioPath)) return { findings: [] };
+  try {
+    return { measurement: await session.measureOnce(patch.before, setup), findings: [] };
+  } catch (error) {
+    if (!(error instanceof GateError) || patch.repository.signal?.aborted) throw error;
+    const [cause] = error.message.split("\n");
+    const message = `Base could not be measured, so code that stopped running would go unnoticed. ${cause}`;
+    return { findings: [createFinding("base-not-measured", { message, fix: error.remedy })] };
+  }
+}
+
+function refuseBlindRun({ scenarios, files }: Measurement): void {
+  if (files.size > 0) return;
+  const reasons = scenarios.flatMap(({ name, problem, ignored }) =>
+    problem ? [`"${name}" ${problem}`] : ignored.map((it) => `"${name}" started ${it}`),
+  );
+  throw new GateError(
+    `No scenario gave coverage of production code: ${listSome(reasons, 2) || "none of it was loaded"}.`,
+    "Point the policy's `commands` at the program's real entry point, run by Node.",
+  );
+}
+
+interface Facts {
+  before: Observed[];
+  after: Observed[];
+  now: Measurement;
+  changes: readonly FileChange[];
+  failedBefore: readonly string[];
+}
+
+async function functionFindings(
+  session: Session,
+  patch: Patch,
+  { before, after, now, changes, failedBefore }: Facts,
+): Promise<Finding[]> {
+  const mayHaveMoved = changes.some((it) => !it.before) && changes.some((it) => !it.after);
+  const { lapses, deleted } = compareFunctions({
+    before,
+    after,
+    renames: mayHaveMoved ? await findRenames(patch.repository, patch.before, patch.after) : new Map(),
+    isProduction: session.isProduction,
+    loaded: new Set(now.files.keys()),
+    failing: new Set([...failedScenarios(now)].filter((name) => !failedBefore.includes(name))),
+  });
+  const sources = await session.sourcesOf(patch.after);
+  const callers = new CallerFinder(sources, session.productionFiles(sources), now);
+  const ignored = now.scenarios.flatMap(({ name, ignored }) => ignored.map((it) => `in "${name}", ${it}`));
+  const findings: Finding[] = [];
+  let hints = MOST_HINTS;
+  for (const lapse of lapses) {
+    const wantsHint = (lapse.rule === "never-ran" || lapse.rule === "no-longer-runs") && hints-- > 0;
+    const finding = lapseFinding(lapse, wantsHint ? await callers.nearestTo(lapse.now) : undefined, ignored);
+    // The first push of a project brings all of its past, and old debt never blocks.
+    findings.push(patch.base === undefined ? { ...finding, severity: "note" } : finding);
+  }
+  return [...findings, ...deletionFindings(deleted)];
+}
+
+function symbolsThatRan(now: Measurement, functions: readonly Observed[]): Map<string, Set<string>> {
+  const failed = failedScenarios(now);
+  const loaded = [...now.files].filter(([, { loadedBy }]) => loadedBy.some((name) => !failed.has(name)));
+  const ran = new Map(loaded.map(([file]) => [file, new Set<string>()]));
+  for (const fn of functions) if (fn.naming === "bound" && hasRun(fn)) ran.get(fn.file)?.add(fn.symbol);
+  return ran;
+}

@@ -1,0 +1,120 @@
+import type { SourceFunction } from "#source";
+import type { V8Script } from "./dumps.js";
+import { firstWhere } from "./lines.js";
+
+/** A place in compiled text, and the place in a source file that it came from. */
+export interface Point {
+  compiled: number;
+  file: string | undefined;
+  source: number;
+}
+
+/** Where to look for a source function in the compiled text. */
+export interface Anchors {
+  offsetsOf(fn: SourceFunction): number[];
+  /** Whether the compiled function with this range begins within the source function. */
+  startsInside(range: Range, fn: SourceFunction): boolean;
+}
+
+interface Range {
+  startOffset: number;
+  endOffset: number;
+  count: number;
+}
+
+/**
+ * A function ran if the innermost V8 function at its anchor has a count, and starts inside it. The second
+ * condition keeps a function that was inlined or removed from borrowing the count of what surrounds it.
+ */
+export function whichRan(
+  script: V8Script,
+  functions: readonly SourceFunction[],
+  anchors: Anchors,
+): SourceFunction[] {
+  const innermost = rangeFinder(script);
+  return functions.filter((fn) =>
+    anchors.offsetsOf(fn).some((offset) => {
+      const range = innermost(offset);
+      return range !== undefined && range.count > 0 && anchors.startsInside(range, fn);
+    }),
+  );
+}
+
+const finders = new WeakMap<V8Script, (offset: number) => Range | undefined>();
+
+function rangeFinder(script: V8Script): (offset: number) => Range | undefined {
+  const known = finders.get(script);
+  if (known) return known;
+  // The script's own top level comes first. It, and V8's initialisers of class fields, are no source functions.
+  const ranges = script.functions
+    .filter(({ functionName, ranges: [range] }, at) => {
+      const isTopLevel = at === 0 && functionName === "" && range?.startOffset === 0;
+      return range && !isTopLevel && !/^<.*initializer>$/.test(functionName);
+    })
+    .map(({ ranges: [range] }) => range!)
+    .sort((a, b) => a.startOffset - b.startOffset || b.endOffset - a.endOffset);
+  const parents = new Map<Range, Range | undefined>();
+  const enclosing = (from: Range | undefined, offset: number): Range | undefined => {
+    while (from && from.endOffset <= offset) from = parents.get(from);
+    return from;
+  };
+  for (const [at, range] of ranges.entries())
+    parents.set(range, enclosing(ranges[at - 1], range.startOffset));
+  const find = (offset: number): Range | undefined =>
+    enclosing(ranges[firstWhere(ranges, (it) => it.startOffset > offset) - 1], offset);
+  finders.set(script, find);
+  return find;
+}
+
+/** For text that V8 compiled as it is written, or with types blanked out. `shift` is the length of a BOM. */
+export function plainAnchors(shift: number): Anchors {
+  return {
+    // Just before the body, since the body itself may begin with a nested function.
+    offsetsOf: (fn) => [fn.bodyStart - 1 + shift],
+    startsInside: ({ startOffset }, fn) => startOffset - shift >= fn.start,
+  };
+}
+
+/**
+ * For text with a source map. The anchor is the first mapped point of the function's own body.
+ *
+ * @param all Every point of the compiled text, in its order.
+ * @param own Those of this file, in the order of the source.
+ */
+export function mappedAnchors(
+  all: readonly Point[],
+  own: readonly Point[],
+  functions: readonly SourceFunction[],
+): Anchors {
+  const file = own[0]?.file;
+  const children = new Map<number | undefined, SourceFunction[]>();
+  for (const fn of functions) if (!children.get(fn.parent)?.push(fn)) children.set(fn.parent, [fn]);
+  const between = (from: number, to: number): Point[] =>
+    own.slice(
+      firstWhere(own, (it) => it.source >= from),
+      firstWhere(own, (it) => it.source >= to),
+    );
+  const firstOwnPoint = (fn: SourceFunction): Point | undefined => {
+    const nested = children.get(fn.start) ?? [];
+    for (let at = firstWhere(own, (it) => it.source >= fn.bodyStart); at < own.length; at++) {
+      const point = own[at]!;
+      if (point.source >= fn.end) break;
+      if (!nested.some(({ start, end }) => start <= point.source && point.source < end)) return point;
+    }
+    return undefined;
+  };
+  return {
+    offsetsOf(fn) {
+      const first = firstOwnPoint(fn);
+      // In `a => b => a + b` the outer function has no body of its own, so its head stands in.
+      const points = first ? between(first.source, first.source + 1) : between(fn.start, fn.bodyStart);
+      return points.map(({ compiled }) => compiled);
+    },
+    startsInside({ startOffset }, fn) {
+      const at = firstWhere(all, (it) => it.compiled >= startOffset);
+      // One place may carry several points: the end of one node, and the start of the next.
+      const first = all.slice(at, at + 4).filter((it) => it.compiled === all[at]!.compiled);
+      return first.some((it) => it.file === file && fn.start <= it.source && it.source < fn.end);
+    },
+  };
+}

@@ -1,0 +1,103 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { EncodedSourceMap } from "@jridgewell/trace-mapping";
+import type { CompiledScripts, ProcessStart } from "../inside/job.mjs";
+import { readInside } from "../scenario/files.js";
+
+export interface V8Script {
+  scriptId: string;
+  url: string;
+  functions: { functionName: string; ranges: { startOffset: number; endOffset: number; count: number }[] }[];
+}
+
+export interface CachedMap {
+  lineLengths?: number[];
+  data?: EncodedSourceMap | null;
+}
+
+/** One script, as one thread of a process reported it. */
+export interface LoadedScript extends V8Script {
+  /** The text that V8 compiled. A worker that was terminated leaves none. */
+  text: string | undefined;
+  /** What Node kept of its source map. */
+  cached(): CachedMap | undefined;
+}
+
+export interface NodeProcess extends ProcessStart {
+  /** False when it was killed before it could write its coverage. */
+  hasDump: boolean;
+  /** The addresses of what it compiled, without installed packages. */
+  urls: string[];
+  /** Its dumps, which can be large, so they are read on demand. */
+  read(): { scripts: LoadedScript[]; files: string[] };
+}
+
+/** The Node processes that ran with the preload. A dump that no start record explains is not counted. */
+export function readProcesses(directory: string): NodeProcess[] {
+  const names = listNames(directory);
+  const readJson = <T>(name: string): T | undefined => parse<T>(readInside(directory, join(directory, name)));
+  return names.flatMap((name) => {
+    const pid = /^start-(\d+)\.json$/.exec(name)?.[1];
+    const start = pid === undefined ? undefined : readJson<ProcessStart>(name);
+    if (!start) return [];
+    const files = names.filter((it) => it.startsWith(`coverage-${pid}-`));
+    const compiled = new Map(
+      names
+        .filter((it) => it.startsWith(`scripts-${pid}-`))
+        .map((it) => [threadOf(it), readJson<CompiledScripts>(it) ?? {}]),
+    );
+    return {
+      main: start.main,
+      hasDump: files.some((it) => threadOf(it) === "0"),
+      urls: [...compiled.values()].flatMap((scripts) => Object.values(scripts).map(({ url }) => url)),
+      read: () => ({
+        files: files.map((it) => join(directory, it)),
+        scripts: files.flatMap((it) =>
+          scriptsOf(readInside(directory, join(directory, it)), compiled.get(threadOf(it))),
+        ),
+      }),
+    };
+  });
+}
+
+const CACHE_KEY = ',"source-map-cache":';
+
+/** The source maps of every dependency are most of a dump, and are seldom needed. */
+function scriptsOf(dump: Buffer | undefined, compiled: CompiledScripts = {}): LoadedScript[] {
+  if (!dump) return [];
+  const cut = dump.indexOf(CACHE_KEY);
+  const head = cut === -1 ? dump : `${dump.toString("utf8", 0, cut)}}`;
+  let cache: Record<string, CachedMap> | undefined;
+  const cached = (url: string): CachedMap | undefined => {
+    if (cut !== -1) cache ??= parse(dump.subarray(cut + CACHE_KEY.length, dump.lastIndexOf("}")));
+    return cache?.[url];
+  };
+  return (parse<{ result?: V8Script[] }>(head)?.result ?? [])
+    .filter(({ url }) => url !== "" && !url.startsWith("node:"))
+    .map((script) => ({
+      ...script,
+      text: compiled[script.scriptId]?.text,
+      cached: () => cached(script.url),
+    }));
+}
+
+function threadOf(name: string): string | undefined {
+  return /-(\d+)\.json$/.exec(name)?.[1];
+}
+
+function listNames(directory: string): string[] {
+  try {
+    return readdirSync(directory).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** A process that is killed while it writes leaves half a file, which proves nothing. */
+function parse<T>(json: Buffer | string | undefined): T | undefined {
+  try {
+    return JSON.parse(json?.toString() ?? "") as T;
+  } catch {
+    return undefined;
+  }
+}

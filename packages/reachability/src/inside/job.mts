@@ -1,0 +1,23 @@
+import type { Reply, Scenario, Step } from "../scenario/schema.js";
+
+/** What the gate asks of the driver. Files in this folder run beside the program, and import only each other. */
+export interface Job {
+  line: string;
+  input: string;
+  /** For the program, not for the driver. */
+  env: Record<string, string>;
+  steps: Step[];
+  server: (NonNullable<Scenario["server"]> & { variable: string }) | undefined;
+  model: { replies: Reply[]; variables: readonly string[] } | undefined;
+  dumps: string;
+  problemFile: string;
+}
+
+/** What the preload writes as `start-PID.json` when a Node process begins. */
+export interface ProcessStart {
+  /** The real path of its main script; absent for `--eval`, standard input and the REPL. */
+  main?: string;
+}
+
+/** What it writes as `scripts-PID-THREAD.json` when a thread ends: the text that V8 compiled, by script id. */
+export type CompiledScripts = Record<string, { url: string; text: string }>;

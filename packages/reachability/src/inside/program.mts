@@ -1,0 +1,87 @@
+import { spawn } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { constants } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ProcessStart } from "./job.mjs";
+
+const STOP_GRACE_MS = 5000;
+
+/** The scenario's command, in a process group of its own. Its output passes through. */
+export class Program {
+  stdout = "";
+  stderr = "";
+  /** Set once it has exited, as a shell would give it. */
+  status: number | undefined;
+  /** Its output has ended, so nothing that it started is still writing. */
+  closed = false;
+  private readonly child;
+
+  constructor(line: string, env: NodeJS.ProcessEnv) {
+    this.child = spawn("/bin/sh", ["-c", line], { env, detached: true });
+    this.child.stdin.on("error", () => {});
+    for (const name of ["stdout", "stderr"] as const) {
+      this.child[name].setEncoding("utf8").on("data", (text: string) => {
+        this[name] += text;
+        process[name].write(text);
+      });
+    }
+    this.child.on("exit", (code, signal) => (this.status = code ?? 128 + constants.signals[signal!]));
+    this.child.on("close", () => (this.closed = true));
+  }
+
+  write(text: string): void {
+    this.child.stdin.write(text);
+  }
+
+  /** Closes its input and waits for it to exit. */
+  async finish(): Promise<void> {
+    this.child.stdin.end();
+    await until(() => this.status !== undefined);
+    await until(() => this.closed, 1000);
+  }
+
+  /**
+   * Stops it as a service manager would; false when that took SIGKILL. The program's own processes are
+   * signalled before their launchers, since tsx kills a child that is slow to answer, as one that is
+   * writing its coverage is. The group follows, since npm does not pass a signal on.
+   */
+  async stop(signal: NodeJS.Signals, dumps: string): Promise<boolean> {
+    const own = ownProcesses(dumps).filter((pid) => send(pid, signal));
+    const haveGone = await until(() => this.closed || !own.some((pid) => send(pid, 0)), STOP_GRACE_MS);
+    if (haveGone && own.length > 0) await until(() => this.closed, 300);
+    if (haveGone) send(-this.child.pid!, signal);
+    const stopped = haveGone && (await until(() => this.closed, STOP_GRACE_MS));
+    if (!stopped) send(-this.child.pid!, "SIGKILL");
+    await until(() => this.status !== undefined);
+    return stopped || (haveGone && own.length > 0);
+  }
+}
+
+/** The Node processes that have not ended yet, leaving out installed tools. */
+function ownProcesses(dumps: string): number[] {
+  const names = readdirSync(dumps);
+  return names.flatMap((name) => {
+    const pid = /^start-(\d+)\.json$/.exec(name)?.[1];
+    if (pid === undefined || names.includes(`scripts-${pid}-0.json`)) return [];
+    const { main } = JSON.parse(readFileSync(join(dumps, name), "utf8") || "{}") as ProcessStart;
+    return main === undefined || main.includes("/node_modules/") ? [] : [Number(pid)];
+  });
+}
+
+function send(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}
+
+export async function until(holds: () => boolean | Promise<boolean>, limitMs = Infinity): Promise<boolean> {
+  const deadline = performance.now() + limitMs;
+  while (!(await holds())) {
+    if (performance.now() > deadline) return false;
+    await sleep(10);
+  }
+  return true;
+}

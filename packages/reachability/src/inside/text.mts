@@ -1,0 +1,19 @@
+import type { Scenario } from "../scenario/schema.js";
+
+/** The first expected piece that `text` lacks, quoted. */
+export function missingFrom(
+  text: string,
+  expected: string | readonly string[] | undefined,
+): string | undefined {
+  const missing = [expected ?? []].flat().find((piece) => !text.includes(piece));
+  return missing === undefined ? undefined : JSON.stringify(missing);
+}
+
+/** Text is sent as it is; a list is sent as lines, and an object as a line of JSON. */
+export function inputText(input: Scenario["stdin"] = ""): string {
+  if (typeof input === "string") return input;
+  return [input]
+    .flat()
+    .map((line) => `${typeof line === "string" ? line : JSON.stringify(line)}\n`)
+    .join("");
+}

@@ -1,0 +1,104 @@
+import { createFinding, listSome, type Finding } from "#core";
+import { hasRun, isNamed, type Observed } from "../evidence.js";
+import type { Caller } from "./callers.js";
+import type { Lapse } from "./compare.js";
+
+const ADD_SCENARIO = "Show that it runs with a scenario: `fitness-gate scenario add NAME -- ARGS`.";
+const TOOL = { tool: "v8-coverage" };
+
+/** @param ignored The processes that did not count, in case one of them was meant to run it. */
+export function lapseFinding(
+  { rule, now, old }: Lapse,
+  caller: Caller | undefined,
+  ignored: readonly string[],
+): Finding {
+  const { file, line, symbol } = now;
+  const name = now.naming === "registered" ? `The handler of "${symbol}"` : `\`${symbol}\``;
+  if (rule === "callback-not-run") {
+    const message = `A callback${symbol && ` of \`${symbol}\``} ${old && hasRun(old) ? "no longer runs" : "did not run"}.`;
+    return createFinding(rule, {
+      file,
+      line,
+      message,
+      fix: "Add a scenario that reaches it, if it matters.",
+      evidence: TOOL,
+    });
+  }
+  if (rule === "changed-not-run") {
+    const message = `${name} was changed, and no scenario ran it before or runs it now.`;
+    return createFinding(rule, { file, line, symbol, message, fix: ADD_SCENARIO, evidence: TOOL });
+  }
+  const story = [
+    rule === "never-ran"
+      ? `${name} was added, and no scenario runs it.`
+      : `${name} ran at base, in ${scenarioNames(old!.ranBy)}, and no scenario runs it now.`,
+    now.ranByFailed.length > 0 && `It ran only in ${scenarioNames(now.ranByFailed)}, which failed.`,
+    caller &&
+      `The nearest code that did run is ${callerName(caller)}, in ${scenarioNames([caller.scenario])}.`,
+    ignored.length > 0 && `Not counted: ${listSome(ignored, 2)}.`,
+  ];
+  return createFinding(rule, {
+    file,
+    line,
+    symbol,
+    message: story.filter(Boolean).join(" "),
+    fix:
+      rule === "never-ran"
+        ? `Make real use reach it, or delete it. ${ADD_SCENARIO}`
+        : "Restore the path that reached it, or delete it. If only the scenarios lost their way to it, add one that gets there.",
+    evidence: {
+      ...TOOL,
+      ...(caller && { nearestCaller: caller }),
+      ...(old && { ranAtBase: old.ranBy }),
+      ...(ignored.length > 0 && { notCounted: ignored }),
+    },
+  });
+}
+
+function callerName({ file, line, symbol }: Caller): string {
+  return symbol === undefined ? `the top level of ${file}` : `\`${symbol}\` (${file}:${line})`;
+}
+
+function scenarioNames(names: readonly string[]): string {
+  return `scenario${names.length > 1 ? "s" : ""} ${listSome(names.map((it) => `"${it}"`))}`;
+}
+
+export function deletionFindings(deleted: readonly Observed[]): Finding[] {
+  return deleted.map(({ file, symbol, ranBy }) =>
+    createFinding("ran-code-deleted", {
+      file,
+      symbol,
+      message: `\`${symbol}\` ran at base, in ${scenarioNames(ranBy)}, and was deleted.`,
+      fix: "Nothing, if that behaviour is meant to go.",
+      evidence: { ...TOOL, ranAtBase: ranBy },
+    }),
+  );
+}
+
+export interface Target {
+  file: string;
+  symbol: string;
+}
+
+/** A target that names a class or an object is met when any of its functions runs. */
+export function mustRunFindings(targets: readonly Target[], functions: readonly Observed[]): Finding[] {
+  return targets.flatMap(({ file, symbol }) => {
+    const inFile = functions.filter((fn) => fn.file === file);
+    const exact = inFile.filter((fn) => fn.symbol === symbol);
+    const members = inFile.filter((fn) => fn.symbol.startsWith(`${symbol}.`));
+    // A listener counts as unnamed, and still has its symbol.
+    const matches = [exact.filter(isNamed), exact, members].find((it) => it.length > 0) ?? [];
+    if (matches.some(hasRun)) return [];
+    const [found] = matches;
+    return createFinding("must-run", {
+      file,
+      line: found?.line,
+      symbol,
+      message: `The policy says that \`${symbol}\` must run, and ${found ? "no passing scenario runs it" : `${file} has no such function`}.`,
+      fix: found
+        ? "Restore the call that reached it, or add a scenario that does."
+        : "Restore the function, or have a person sign a change to `mustRun`.",
+      evidence: { ...TOOL, exists: found !== undefined },
+    });
+  });
+}

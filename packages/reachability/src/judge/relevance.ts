@@ -1,0 +1,29 @@
+import { basename } from "node:path";
+import { APPROVALS_DIRECTORY, type FileChange, type Patch } from "#core";
+import { roleOfPath } from "#source";
+
+const PAPERWORK =
+  /^(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E|NOTICE|SECURITY|CODE_OF_CONDUCT)(\.(md|txt|rst))?$|^docs\/.*\.(md|png|svg|jpe?g|gif)$/i;
+
+/**
+ * Whether a change could alter what a scenario does. Any file could be a prompt, so only the project's
+ * own paperwork is ruled out, and only while nothing else in the tree names it or its folder.
+ */
+export async function canAffectScenarios(patch: Patch, changes: readonly FileChange[]): Promise<boolean> {
+  const paths = changes.map(({ path }) => path).filter((path) => !path.startsWith(`${APPROVALS_DIRECTORY}/`));
+  if (!paths.every((path) => PAPERWORK.test(path))) return true;
+  if (paths.length === 0) return false;
+  const names = paths.flatMap((path) => [
+    basename(path).replace(/\.[^.]+$/, ""),
+    ...(path.includes("/") ? ['"docs', "'docs", "`docs", "/docs", " docs/"] : []),
+  ]);
+  const args = ["grep", "--no-textconv", "--no-color", "-a", "-l", "-z", "-F", "-f", "-", patch.after];
+  const listing = await patch.repository.text(args, {
+    input: `${[...new Set(names)].join("\n")}\n`,
+    allow: [1],
+  });
+  return listing
+    .split("\0")
+    .map((row) => row.slice(patch.after.length + 1))
+    .some((path) => path !== "" && !PAPERWORK.test(path) && roleOfPath(path) !== "test");
+}

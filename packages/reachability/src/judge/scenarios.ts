@@ -1,0 +1,54 @@
+import { createFinding, type FileChange, type Finding } from "#core";
+import { describeEnding, lastLines, type BuildFailure } from "#runner";
+import type { ScenarioResult } from "../measure.js";
+import { isScenarioPath, scenarioName, scenarioPath } from "../scenario/load.js";
+
+/** An agent may add scenarios freely. Those that base holds are the standard it is held to. */
+export function editFindings(changes: readonly FileChange[]): Finding[] {
+  return changes.flatMap(({ path, before, after }) => {
+    if (!isScenarioPath(path) || !before || after?.id === before.id) return [];
+    return createFinding("scenario-changed", {
+      file: path,
+      message: `The patch ${after ? "edits" : "deletes"} scenario "${scenarioName(path)}", which base holds.`,
+      fix: "Restore it and add a new scenario instead, or have a person approve the change.",
+      evidence: { change: after ? "edited" : "deleted" },
+    });
+  });
+}
+
+/** @param failedBefore Scenarios that base holds unedited, and that fail there too. */
+export function resultFindings(
+  results: readonly ScenarioResult[],
+  failedBefore: ReadonlySet<string>,
+): Finding[] {
+  return results.flatMap(({ name, status, problem, output }) => {
+    if (status === "passed") return [];
+    const shared = { file: scenarioPath(name), evidence: { scenario: name, ...(output && { output }) } };
+    if (status === "flaky") {
+      const message = `Scenario "${name}" is flaky: it ${problem}, then passed when it was run again.`;
+      return createFinding("scenario-flaky", {
+        ...shared,
+        message,
+        fix: "Find what differs between its runs.",
+      });
+    }
+    const isOld = failedBefore.has(name);
+    return createFinding("scenario-failed", {
+      ...shared,
+      ...(isOld && { severity: "note" }),
+      message: `Scenario "${name}" ${problem}.${isOld ? " It fails at base too." : ""}`,
+      fix: "Mend the program, or the scenario if the patch adds it. `fitness-gate reach` runs the scenarios alone.",
+    });
+  });
+}
+
+export function buildFinding({ stage, command, ending }: BuildFailure): Finding {
+  return createFinding("build-failed", {
+    message: `The ${stage} command \`${command}\` ${describeEnding(ending)}.`,
+    fix:
+      stage === "build"
+        ? "Mend the build. It runs in a fresh checkout, which holds only committed files."
+        : "Make the lockfile agree with package.json, and check that the registry answers without a token.",
+    evidence: { stage, command, output: lastLines(`${ending.stdout}${ending.stderr}`) },
+  });
+}

@@ -1,0 +1,34 @@
+import { describeEnding, type Ending } from "#runner";
+import { missingFrom } from "../inside/text.mjs";
+import type { Scenario } from "./schema.js";
+
+export function isServer({ server, steps = [] }: Scenario): boolean {
+  return server !== undefined || steps.some((step) => "path" in step);
+}
+
+/** The first expectation that a run missed, as the rest of a sentence about the scenario. */
+export function firstMiss(
+  scenario: Scenario,
+  ending: Ending,
+  readFile: (path: string) => string | undefined,
+): string | undefined {
+  const { exitCode, files = {}, ...streams } = scenario.expect ?? {};
+  const problem = describeEnding(ending, exitCode ?? (isServer(scenario) ? ending.status : 0));
+  if (problem !== undefined) return problem;
+  for (const [stream, name] of [
+    ["stdout", "output"],
+    ["stderr", "error"],
+  ] as const) {
+    const missing = missingFrom(ending[stream], streams[stream]);
+    if (missing !== undefined) return `did not print ${missing} on standard ${name}`;
+  }
+  for (const [path, expected] of Object.entries(files)) {
+    const text = readFile(path);
+    if (expected === null && text !== undefined) return `left ${path}, which must not exist`;
+    if (expected === null) continue;
+    if (text === undefined) return `did not write ${path}`;
+    const missing = missingFrom(text, expected);
+    if (missing !== undefined) return `did not write ${missing} to ${path}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,74 @@
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { shellWord } from "#core";
+import type { Command, Copy } from "#runner";
+import type { Job } from "../inside/job.mjs";
+import { inputText } from "../inside/text.mjs";
+import { DEFAULT_SCENARIO_SECONDS, listOf, type ScenarioSettings } from "../settings.js";
+import { isServer } from "./expectations.js";
+import type { Scenario } from "./schema.js";
+
+export const PRELOAD = fileURLToPath(new URL("../inside/preload.cjs", import.meta.url));
+const DRIVER = fileURLToPath(new URL("../inside/driver.mjs", import.meta.url));
+
+/** At the root, so that a package can import itself by name. */
+export const LIBRARY_SCRIPT = "fitness-gate-scenario.mjs";
+
+export interface Launch {
+  command: Command;
+  /** Where each process leaves its coverage. */
+  dumps: string;
+  /** Where the driver says what went wrong, or what it was waiting for. */
+  problemFile: string;
+}
+
+/** How to start a scenario in a copy, under coverage. */
+export function prepareLaunch(scenario: Scenario, settings: ScenarioSettings, copy: Copy): Launch {
+  const dumps = join(copy.scratch, "dumps");
+  const problemFile = join(copy.scratch, "problem");
+  mkdirSync(dumps);
+  const most = settings.timeoutSeconds ?? DEFAULT_SCENARIO_SECONDS;
+  const node = realpathSync(process.execPath);
+  const shared = {
+    timeoutSeconds: Math.min(scenario.timeoutSeconds ?? most, most),
+    readable: [join(PRELOAD, ".."), node],
+    awaitChildren: true,
+  };
+  const line = commandLine(scenario, settings);
+  const input = inputText(scenario.stdin);
+  const env = {
+    ...scenario.env,
+    NODE_V8_COVERAGE: dumps,
+    NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`,
+  };
+  if (!scenario.model && !scenario.steps && !scenario.server) {
+    return { command: { ...shared, line, input, env }, dumps, problemFile };
+  }
+  // The stub and the probes must share the program's network, so a driver runs them from inside.
+  const job: Job = {
+    line,
+    input,
+    env,
+    steps: scenario.steps ?? [],
+    server: isServer(scenario) ? { ...scenario.server, variable: settings.port ?? "PORT" } : undefined,
+    model: scenario.model && { replies: scenario.model, variables: listOf(settings.modelUrl) },
+    dumps,
+    problemFile,
+  };
+  const jobFile = join(copy.scratch, "job.json");
+  writeFileSync(jobFile, JSON.stringify(job));
+  return {
+    command: { ...shared, line: [node, DRIVER, jobFile].map(shellWord).join(" ") },
+    dumps,
+    problemFile,
+  };
+}
+
+function commandLine({ command: name, args = [] }: Scenario, { commands }: ScenarioSettings): string {
+  const command = commands[name]!;
+  const start = typeof command === "string" ? command.trim() : `${command.run ?? "node"} ${LIBRARY_SCRIPT}`;
+  // npm would take the arguments for its own options, and some of those start other programs.
+  const needsDashes = args.length > 0 && /(^|[;&|]\s*|=\S*\s+)npm\s(?!.*\s--(\s|$))[^;&|]*$/.test(start);
+  return [start, ...(needsDashes ? ["--"] : []), ...args.map(shellWord)].join(" ");
+}

@@ -1,0 +1,125 @@
+import { join } from "node:path";
+import { GateError, readSnapshot, type Repository } from "#core";
+import {
+  describeBuildFailure,
+  openCheckout,
+  type Checkout,
+  type CheckoutOptions,
+  type RunnerSettings,
+} from "#runner";
+import { loadFunctionReader, roleOfPath } from "#source";
+import { Cache } from "./cache.js";
+import type { CoverageContext } from "./coverage/collect.js";
+import { measure, type Measurement } from "./measure.js";
+import { loadScenarios } from "./scenario/load.js";
+import type { Scenario } from "./scenario/schema.js";
+import { commandLines, type ScenarioSettings } from "./settings.js";
+import { Sources, type FunctionStore } from "./sources.js";
+
+/** How one tree is built and exercised. */
+export interface Setup {
+  runner: RunnerSettings;
+  scenarios: ScenarioSettings;
+}
+
+export interface SessionOptions {
+  /** Which source files are production code. By default their paths decide. */
+  isProduction?: ((path: string) => boolean) | undefined;
+  /** False reads and writes nothing under the git directory. */
+  cache?: boolean | undefined;
+  onProgress?: ((message: string) => void) | undefined;
+}
+
+/** What the trees of one call share. */
+export class Session {
+  readonly isProduction: (path: string) => boolean;
+  readonly progress: (message: string) => void;
+  private readonly trees = new Map<string, Sources>();
+  private readonly known: number;
+
+  private constructor(
+    readonly repository: Repository,
+    private readonly cache: Cache,
+    private readonly store: FunctionStore,
+    options: SessionOptions,
+  ) {
+    this.isProduction = options.isProduction ?? ((path) => roleOfPath(path) === "production");
+    this.progress = options.onProgress ?? (() => {});
+    this.known = store.size;
+  }
+
+  static async open(repository: Repository, options: SessionOptions): Promise<Session> {
+    const cache = new Cache(options.cache === false ? undefined : join(repository.stateDir, "reachability"));
+    return new Session(repository, cache, await cache.functions(), options);
+  }
+
+  async sourcesOf(tree: string): Promise<Sources> {
+    const snapshot = await readSnapshot(this.repository, tree);
+    if (!this.trees.has(tree)) this.trees.set(tree, new Sources(snapshot, this.store));
+    return this.trees.get(tree)!;
+  }
+
+  productionFiles(sources: Sources): string[] {
+    return [...sources.snapshot.files.keys()].filter((path) => sources.has(path) && this.isProduction(path));
+  }
+
+  /** Runs scenarios in a checkout that was built, and remembers the result as a later patch's base. */
+  async measureIn(
+    checkout: Checkout,
+    tree: string,
+    setup: Setup,
+    scenarios: ReadonlyMap<string, Scenario>,
+    onDumps?: CoverageContext["onDumps"],
+  ): Promise<Measurement> {
+    const sources = await this.sourcesOf(tree);
+    const context = {
+      checkout,
+      sources,
+      settings: setup.scenarios,
+      isProduction: this.isProduction,
+      onDumps,
+    };
+    const measuring = measure(scenarios, context, this.progress);
+    // The compiler takes as long to load as a short scenario to run, so the two overlap.
+    const needsCompiler = this.productionFiles(sources).some((path) => !this.store.has(sources.keyOf(path)));
+    const [measurement] = await Promise.all([measuring, needsCompiler && loadFunctionReader()]);
+    await this.cache.saveMeasurement(tree, setup, measurement);
+    return measurement;
+  }
+
+  /** Lends a built checkout. A failed install or build throws. */
+  async withCheckout<T>(
+    tree: string,
+    setup: Setup,
+    use: (checkout: Checkout) => Promise<T>,
+    more: CheckoutOptions = {},
+  ): Promise<T> {
+    const commands = commandLines(setup.scenarios.commands);
+    const checkout = await openCheckout(this.repository, tree, {
+      ...setup.runner,
+      commands,
+      progress: this.progress,
+      ...more,
+    });
+    try {
+      const { failure } = checkout;
+      if (failure)
+        throw new GateError(describeBuildFailure(failure), `Mend the ${failure.stage}, then try again.`);
+      return await use(checkout);
+    } finally {
+      await checkout.close();
+    }
+  }
+
+  /** A tree's own scenarios, measured now unless that was done before. */
+  async measureOnce(tree: string, setup: Setup): Promise<Measurement> {
+    const known = await this.cache.measurement(tree, setup);
+    if (known) return known;
+    const scenarios = await loadScenarios((await this.sourcesOf(tree)).snapshot);
+    return this.withCheckout(tree, setup, (checkout) => this.measureIn(checkout, tree, setup, scenarios));
+  }
+
+  async save(): Promise<void> {
+    if (this.store.size > this.known) await this.cache.saveFunctions(this.store, [...this.trees.values()]);
+  }
+}

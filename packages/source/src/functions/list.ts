@@ -1,0 +1,67 @@
+import { fingerprintOf, symbolOf } from "../names.js";
+import { lineOf, parse, ts } from "../syntax.js";
+import { bindingOf, isFailureListener, registeredName, type FileNames } from "./naming.js";
+
+export interface SourceFunction {
+  /** For an unnamed function, the symbol of the nearest named one around it, or "". */
+  symbol: string;
+  /** `bound` to a variable or property, `registered` under a string, or `unnamed`. */
+  naming: "bound" | "registered" | "unnamed";
+  line: number;
+  /** Offsets into the text. `start` is unique within a file. */
+  start: number;
+  bodyStart: number;
+  end: number;
+  /** The `start` of the function around it. */
+  parent?: number;
+  fingerprint: string;
+}
+
+export function listFunctions(path: string, text: string): SourceFunction[] {
+  const file = parse(path, text);
+  const { nodes, names } = survey(file);
+  const listed = new Map<ts.Node, SourceFunction>();
+  const listeners = new Set<ts.Node>();
+  for (const node of nodes) {
+    const outer = ts.findAncestor(node.parent, (it) => listed.has(it));
+    const parent = outer && listed.get(outer);
+    if ((outer && listeners.has(outer)) || isFailureListener(node, names)) listeners.add(node);
+    const bound = bindingOf(node) && symbolOf(node);
+    const name = bound ?? registeredName(node, names);
+    const isNamed = name !== undefined && !listeners.has(node);
+    listed.set(node, {
+      symbol: name ?? parent?.symbol ?? "",
+      naming: !isNamed ? "unnamed" : bound === undefined ? "registered" : "bound",
+      line: lineOf(node.name ?? node, file),
+      start: node.getStart(file),
+      bodyStart: node.body!.getStart(file),
+      end: node.end,
+      ...(parent && { parent: parent.start }),
+      fingerprint: fingerprintOf(node, file),
+    });
+  }
+  return [...listed.values()];
+}
+
+/** One walk in source order, without recursion: generated code can nest very deep. */
+function survey(file: ts.SourceFile): { nodes: ts.FunctionLikeDeclaration[]; names: FileNames } {
+  const nodes: ts.FunctionLikeDeclaration[] = [];
+  const names = { uses: new Map<string, ts.Identifier[]>(), constants: new Map<string, string>() };
+  const pending: ts.Node[] = [file];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (ts.isIdentifier(node)) {
+      if (!names.uses.get(node.text)?.push(node)) names.uses.set(node.text, [node]);
+      continue;
+    }
+    if (ts.isFunctionLike(node) && "body" in node && node.body)
+      nodes.push(node as ts.FunctionLikeDeclaration);
+    if (ts.isVariableDeclaration(node) && ts.isIdentifier(node.name) && node.initializer) {
+      if (ts.isStringLiteralLike(node.initializer))
+        names.constants.set(node.name.text, node.initializer.text);
+    }
+    const children: ts.Node[] = [];
+    node.forEachChild((child) => void children.push(child));
+    for (const child of children.reverse()) pending.push(child);
+  }
+  return { nodes, names };
+}

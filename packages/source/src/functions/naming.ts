@@ -1,0 +1,106 @@
+import { ts } from "../syntax.js";
+
+/** What a file as a whole says about its names. */
+export interface FileNames {
+  uses: ReadonlyMap<string, readonly ts.Identifier[]>;
+  /** Variables that start out as a string literal. */
+  constants: ReadonlyMap<string, string>;
+}
+
+const LISTENS = /^(on|once|off|(add|remove|prepend(Once)?)(Event)?Listener)$/;
+const FAILURE_EVENT =
+  /^(error|SIG[A-Z0-9]+|uncaughtException(Monitor)?|unhandled[Rr]ejection|clientError|messageerror)$/;
+/** Their first argument is text to work on, and no name. */
+const TAKES_TEXT = /^(replace|replaceAll|from|parse|stringify|reduce|reduceRight|then|catch|finally)$/;
+/** They end a chain that a string began, as in `command("sync").action(...)`. */
+const ENDS_CHAIN = /^(action|handler|get|post|put|patch|delete|all)$/;
+
+/** The expression as its surroundings see it, past brackets and type assertions. */
+function outermost(node: ts.Node): ts.Node {
+  const { parent } = node;
+  const wraps =
+    ts.isParenthesizedExpression(parent) ||
+    ts.isAssertionExpression(parent) ||
+    ts.isSatisfiesExpression(parent) ||
+    ts.isNonNullExpression(parent);
+  return wraps ? outermost(parent) : node;
+}
+
+/** The declaration, property or assignment that binds a function. */
+export function bindingOf(node: ts.FunctionLikeDeclaration): ts.Node | undefined {
+  if (!ts.isExpression(node)) return node;
+  const { parent } = outermost(node);
+  const binds =
+    ts.isVariableDeclaration(parent) ||
+    ts.isPropertyAssignment(parent) ||
+    ts.isPropertyDeclaration(parent) ||
+    ts.isExportAssignment(parent) ||
+    (ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken);
+  return binds ? parent : undefined;
+}
+
+/** The string under which a function is registered, as in `tool("search", ...)` or `tools["search"] = ...`. */
+export function registeredName(node: ts.Node, names: FileNames): string | undefined {
+  const value = outermost(node);
+  const { parent } = value;
+  if (ts.isBinaryExpression(parent) && ts.isElementAccessExpression(parent.left) && parent.right === value) {
+    return textOf(parent.left.argumentExpression, names);
+  }
+  if (ts.isArrayLiteralExpression(parent) && parent.elements.length === 2 && parent.elements[1] === value) {
+    return textOf(parent.elements[0], names);
+  }
+  if (!ts.isCallExpression(parent) || parent.expression === value) return undefined;
+  if (TAKES_TEXT.test(calleeName(parent)) || isErrorFirst(node)) return undefined;
+  if (parent.arguments[0] !== value) return textOf(parent.arguments[0], names);
+  if (ENDS_CHAIN.test(calleeName(parent))) return chainName(parent, names);
+  // A wrapper around the handler: `tool("search", guarded(async () => ...))`.
+  const isWrapped = ts.isIdentifier(parent.expression) && ts.isCallExpression(parent.parent);
+  return isWrapped ? registeredName(parent, names) : undefined;
+}
+
+function chainName(call: ts.CallExpression, names: FileNames): string | undefined {
+  if (/^(command|route)$/.test(calleeName(call))) return textOf(call.arguments[0], names)?.split(" ")[0];
+  const receiver = ts.isPropertyAccessExpression(call.expression) ? call.expression.expression : undefined;
+  return receiver && ts.isCallExpression(receiver) ? chainName(receiver, names) : undefined;
+}
+
+/** Node's callbacks follow a path or a command, which names nothing. */
+function isErrorFirst(node: ts.Node): boolean {
+  const first = ts.isFunctionLike(node) ? node.parameters[0]?.name : undefined;
+  return first !== undefined && ts.isIdentifier(first) && /^_?err(or)?$/.test(first.text);
+}
+
+/** Whether a function's only use is to listen for an error or a signal, which a scenario can seldom cause. */
+export function isFailureListener(node: ts.FunctionLikeDeclaration, names: FileNames): boolean {
+  if (listensForFailure(outermost(node), names)) return true;
+  const binding = bindingOf(node);
+  if (binding && ts.isBinaryExpression(binding)) {
+    return ts.isPropertyAccessExpression(binding.left) && binding.left.name.text === "onerror";
+  }
+  const name =
+    binding && (ts.isFunctionDeclaration(binding) || ts.isVariableDeclaration(binding)) && binding.name;
+  if (!name || !ts.isIdentifier(name)) return false;
+  const uses = names.uses.get(name.text) ?? [];
+  return uses.length > 1 && uses.every((use) => use === name || listensForFailure(use, names));
+}
+
+function listensForFailure(listener: ts.Node, names: FileNames): boolean {
+  const call = listener.parent;
+  if (!ts.isCallExpression(call) || call.arguments[1] !== listener || !LISTENS.test(calleeName(call)))
+    return false;
+  const event = call.arguments[0]!;
+  const text = textOf(event, names);
+  // `process.on(signal, ...)` in a loop over signals.
+  return text === undefined ? call.expression.getText().startsWith("process.") : FAILURE_EVENT.test(text);
+}
+
+function calleeName({ expression }: ts.CallExpression): string {
+  if (ts.isPropertyAccessExpression(expression)) return expression.name.text;
+  return ts.isIdentifier(expression) ? expression.text : "";
+}
+
+function textOf(node: ts.Node | undefined, names: FileNames): string | undefined {
+  if (node === undefined) return undefined;
+  if (ts.isIdentifier(node)) return names.constants.get(node.text);
+  return ts.isStringLiteralLike(node) && node.text !== "" ? node.text : undefined;
+}
