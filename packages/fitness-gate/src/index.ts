@@ -2,6 +2,7 @@ export * from "./agent-report.js";
 export * from "./base.js";
 export * from "./chain/judge.js";
 export * from "./chain/own-checks.js";
+export { noPolicy } from "./chain/policies.js";
 export * from "./chain/saved.js";
 export * from "./policy/load.js";
 export * from "./policy/schema.js";

@@ -15,7 +15,7 @@ export interface CallOutcome {
   error?: string;
 }
 
-const MOST_CHARACTERS = 8000;
+const MOST_CHARACTERS = 32_000;
 
 export function recordCall(
   ledger: Ledger,

@@ -4,3 +4,4 @@ export { isReservedVariable } from "./environment.js";
 export { describeEnding, lastLines, type Command, type Ending } from "./execute.js";
 export { describeConfinement, type Confinement } from "./sandbox.js";
 export * from "./settings.js";
+export { findSurvivors, kill, startTimeOf } from "./processes.js";

@@ -1,1 +1,3 @@
-export {};
+export { policySection } from "./policy.js";
+export * from "./public.js";
+export { supervise } from "./supervisor/supervise.js";

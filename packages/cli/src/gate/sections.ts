@@ -1,3 +1,5 @@
 import type { PolicySections } from "#fitness-gate";
 
-export const POLICY_SECTIONS: PolicySections = {};
+export const POLICY_SECTIONS: PolicySections = {
+  selfRepair: async () => (await import("#self-repair")).policySection,
+};

@@ -1,0 +1,81 @@
+import { homedir } from "node:os";
+import { describeFailure, GateError, type Repository } from "#core";
+import { Ledger, mask, recordCall, recordResult, type CallEntry, type CallOutcome } from "#ledger";
+import { defuseTags, sourceTag } from "./sources.js";
+
+export interface ToolResult {
+  /** For the model: masked, capped, and ending in the source tag. */
+  text: string;
+  /** The call failed or was refused. */
+  isError: boolean;
+  /** The call's id in the ledger. Absent when it could not be recorded, and so did not run. */
+  id?: number;
+}
+
+export const MOST_CHARACTERS = 12_000;
+
+/** Records a call, runs it, and records how it ended. A `GateError` is a refusal; any other, a failure. */
+export async function runRecorded(
+  repository: Repository,
+  request: { tool: string; input: unknown; task: string | undefined; actor: string },
+  run: () => Promise<string>,
+): Promise<ToolResult> {
+  let ledger: Ledger;
+  let call: CallEntry;
+  try {
+    ledger = new Ledger(repository.stateDir);
+    call = recordCall(ledger, request);
+  } catch (error) {
+    const text = `The call was not run, since it could not be recorded. ${describeFailure(error).message}`;
+    return { text: forModel(repository, text), isError: true };
+  }
+  const started = performance.now();
+  const { status, raw, stack } = await outcomeOf(run);
+  const text = forModel(repository, raw);
+  const detail =
+    status === "ok" ? { output: text } : { error: text, output: stack && forModel(repository, stack) };
+  let note = "";
+  try {
+    recordResult(ledger, call, { status, durationMs: performance.now() - started, ...detail });
+  } catch {
+    // The tool has acted, so the model must still learn what it did.
+    note = "\nThis result could not be recorded.";
+  }
+  return {
+    text: `${capped(text, call.id)}${note}\n${sourceTag(call)}`,
+    isError: status !== "ok",
+    id: call.id,
+  };
+}
+
+async function outcomeOf(
+  run: () => Promise<string>,
+): Promise<{ status: CallOutcome["status"]; raw: string; stack?: string }> {
+  try {
+    return { status: "ok", raw: await run() };
+  } catch (error) {
+    if (error instanceof GateError) return { status: "refused", raw: `${error.message}\n${error.remedy}` };
+    if (error instanceof Error) return { status: "error", raw: String(error), stack: error.stack };
+    return { status: "error", raw: typeof error === "string" ? error : String(JSON.stringify(mask(error))) };
+  }
+}
+
+/** Without secrets, and without the places where this machine keeps things. */
+function forModel({ stateDir, commonDir, root }: Repository, text: string): string {
+  const checkout = new RegExp(String.raw`(?:file://)?<state>/checkouts/\w+/`, "g");
+  const placeless = text
+    .replaceAll(stateDir, "<state>")
+    .replace(checkout, "")
+    .replace(/<state>[^\s"']*/g, "<state>")
+    .replaceAll(commonDir, "<git>")
+    .replaceAll(`file://${root}/`, "")
+    .replaceAll(`${root}/`, "")
+    .replaceAll(root, ".");
+  return defuseTags(mask(homedir() === "/" ? placeless : placeless.replaceAll(`${homedir()}/`, "~/")));
+}
+
+function capped(text: string, id: number): string {
+  if (text.length <= MOST_CHARACTERS) return text;
+  const rest = `${text.length - MOST_CHARACTERS} more characters; tool_audit's action "detail" with id ${id} pages through what was recorded`;
+  return `${text.slice(0, MOST_CHARACTERS)}\n… (${rest})`;
+}

@@ -1,0 +1,58 @@
+import { createReadStream } from "node:fs";
+import { pipeline, type Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { mask } from "#ledger";
+
+const LONGEST_LINE = 1 << 20;
+const LONGEST_KEY = 16_384;
+
+/**
+ * A file's text in blocks that end where a line does, so that memory stays flat. Only a line of more
+ * than a megabyte is split. Private keys are masked here, where their first line is still in sight.
+ */
+export async function* readBlocks(path: string, start: number): AsyncGenerator<string> {
+  const file = createReadStream(path, { start });
+  const stream: Readable = path.endsWith(".gz") ? pipeline(file, createGunzip(), () => {}) : file;
+  let rest = "";
+  for await (const chunk of stream.setEncoding("utf8")) {
+    const text = rest + (chunk as string);
+    const end = blockEnd(text);
+    rest = text.slice(end);
+    if (end > 0) yield withoutKeys(text.slice(0, end));
+  }
+  if (rest !== "") yield withoutKeys(rest);
+}
+
+function blockEnd(text: string): number {
+  const key = text.indexOf("-----BEGIN ", text.length - LONGEST_KEY);
+  const end = text.lastIndexOf("\n", key === -1 ? Infinity : key) + 1;
+  return end === 0 && text.length > LONGEST_LINE ? text.length : end;
+}
+
+function withoutKeys(block: string): string {
+  return block.includes("PRIVATE KEY") ? mask(block) : block;
+}
+
+const SEVERE =
+  /\b(?:errors?|err|fatal|crit(?:ical)?|severe|panic|emerg|exception|traceback)\b|\w(?:error|exception)\b|"level": ?[56]0/i;
+const LEVEL =
+  /\b(trace|debug|info|notice|warn(?:ing)?)\b|\b(?:error|err|fatal|crit(?:ical)?|severe|panic|emerg)\b/i;
+
+/** Where a line states its level, that decides: "INFO retrying after an error" is no error. */
+export function isErrorLine(line: string): boolean {
+  if (!SEVERE.test(line)) return false;
+  const record = parseRecord(line);
+  if (!record)
+    return !/^\s+at |\b(?:0|no) errors\b/i.test(line) && LEVEL.exec(line.slice(0, 100))?.[1] === undefined;
+  const level = record.level ?? record.severity ?? record.levelname ?? record["log.level"];
+  if (typeof level === "number") return level >= 50;
+  return typeof level === "string" ? SEVERE.test(level) : Boolean(record.error ?? record.err);
+}
+
+export function parseRecord(line: string): Record<string, unknown> | undefined {
+  try {
+    return line.startsWith("{") ? (JSON.parse(line) as Record<string, unknown>) : undefined;
+  } catch {
+    return undefined;
+  }
+}

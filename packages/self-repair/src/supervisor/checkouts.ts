@@ -1,0 +1,53 @@
+import { lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join, normalize } from "node:path";
+import type { Repository } from "#core";
+import { runnerSettingsOf } from "#fitness-gate";
+import { buildCheckout } from "#runner";
+import { ORIGIN_FILE, rulesAt, type Rules } from "../workspace.js";
+
+/** A commit that passed the gate, built, with its own policy. */
+export interface Release extends Rules {
+  commit: string;
+  directory: string;
+}
+
+const folderOf = (repository: Repository): string => join(repository.stateDir, "checkouts");
+
+export async function buildRelease(repository: Repository, commit: string): Promise<Release> {
+  const rules = await rulesAt(repository, commit);
+  const directory = join(folderOf(repository), commit);
+  rmSync(directory, { recursive: true, force: true });
+  // With its own packages, a good checkout stays good whatever is installed in the repository later.
+  await buildCheckout(repository, commit, directory, {
+    ...runnerSettingsOf(rules.policy),
+    reuseModules: false,
+  });
+  // What the agent records in its checkout belongs in the one ledger.
+  const gitDir = join(directory, ".git");
+  rmSync(join(gitDir, "fitness-gate"), { recursive: true, force: true });
+  symlinkSync(repository.stateDir, join(gitDir, "fitness-gate"));
+  writeFileSync(join(gitDir, ORIGIN_FILE), repository.root);
+  for (const log of rules.settings.logs) linkLog(repository.root, directory, log);
+  return { ...rules, commit, directory };
+}
+
+/** Logs go to the repository, where they outlast the checkout and `log_viewer` looks for them. */
+function linkLog(root: string, checkout: string, log: string): void {
+  const parts = normalize(log).split("/");
+  if (isAbsolute(log) || parts[0] === "..") return;
+  for (let depth = 1; depth <= parts.length; depth++) {
+    const prefix = parts.slice(0, depth).join("/");
+    const found = lstatSync(join(checkout, prefix), { throwIfNoEntry: false });
+    if (found?.isDirectory()) continue;
+    if (found || /[*?{[]/.test(prefix)) return;
+    mkdirSync(depth < parts.length ? join(root, prefix) : dirname(join(root, prefix)), { recursive: true });
+    return symlinkSync(join(root, prefix), join(checkout, prefix));
+  }
+}
+
+export function removeCheckouts(repository: Repository, kept: readonly (string | undefined)[] = []): void {
+  const folder = folderOf(repository);
+  mkdirSync(folder, { recursive: true });
+  const doomed = kept.length === 0 ? [""] : readdirSync(folder).filter((name) => !kept.includes(name));
+  for (const name of doomed) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 3 });
+}

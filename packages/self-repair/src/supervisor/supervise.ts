@@ -1,0 +1,66 @@
+import type { StdioOptions } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describeFailure, GateError, resolveCommit } from "#core";
+import { acquireLock } from "#ledger";
+import { openGoverned } from "../workspace.js";
+import { removeCheckouts } from "./checkouts.js";
+import { SUPERVISOR_LOCK } from "./records.js";
+import { Watchdog, type Supervision, type SupervisorEvent } from "./watchdog.js";
+
+export interface SuperviseOptions {
+  cwd: string;
+  /** The program and its arguments. It runs in the checkout, without a shell. */
+  command: readonly string[];
+  /** A commit that a person vouches for. Only what follows it must have passed the gate. */
+  trust?: string;
+  stdio: StdioOptions;
+  /** Aborting stops the agent, with the signal that the reason names in `signal`, else SIGTERM. */
+  signal: AbortSignal;
+  /** The source of the signals that are passed on without stopping anything. */
+  signals: NodeJS.EventEmitter;
+  onEvent: (event: SupervisorEvent) => void;
+  /** Called about once a minute. Its failure is an event, and never touches the agent. */
+  periodic?: (signal: AbortSignal) => Promise<unknown>;
+}
+
+const PASSED_ON = ["SIGUSR1", "SIGUSR2", "SIGQUIT", "SIGWINCH"] as const;
+const PERIOD_MS = 60_000;
+
+/** Runs an agent from checkouts that passed the gate, until it ends for good. It leaves nothing behind. */
+export async function supervise(options: SuperviseOptions): Promise<Supervision> {
+  const { command, trust, signal, signals } = options;
+  if (!command[0])
+    throw new GateError("No command was given.", "Name it after --, as in `supervise -- node dist/cli.js`.");
+  const repository = await openGoverned(options.cwd, signal);
+  const trusted = trust === undefined ? undefined : await resolveCommit(repository, trust);
+  // The wait covers a status call, which holds the lock for an instant to see whether it is free.
+  const lock = await acquireLock(repository.stateDir, SUPERVISOR_LOCK, { waitMs: 500, signal });
+  if (!lock)
+    throw new GateError("A supervisor is already running for this repository.", "Stop that one first.");
+  let watchdog: Watchdog | undefined;
+  const listeners = PASSED_ON.map((name) => [name, () => watchdog?.signal(name)] as const);
+  const done = new AbortController();
+  const chores = repeat(options, done.signal);
+  try {
+    for (const [name, listener] of listeners) signals.on(name, listener);
+    removeCheckouts(repository);
+    watchdog = new Watchdog(repository, { ...options, trusted });
+    return await watchdog.run();
+  } finally {
+    done.abort();
+    await watchdog?.stop((signal.reason as { signal?: NodeJS.Signals } | undefined)?.signal ?? "SIGTERM");
+    await chores;
+    for (const [name, listener] of listeners) signals.off(name, listener);
+    removeCheckouts(repository);
+    lock.release();
+  }
+}
+
+async function repeat({ periodic, onEvent }: SuperviseOptions, signal: AbortSignal): Promise<void> {
+  while (periodic && !signal.aborted) {
+    await periodic(signal).catch((error: unknown) => {
+      if (!signal.aborted) onEvent({ event: "periodic-failed", message: describeFailure(error).message });
+    });
+    await sleep(PERIOD_MS, undefined, { signal }).catch(() => {});
+  }
+}

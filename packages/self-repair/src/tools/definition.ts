@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { explainIssue, GateError, type Repository } from "#core";
+import type { Check } from "#fitness-gate";
+import type { Ledger } from "#ledger";
+
+export interface ConfirmationRequest {
+  action: "land" | "restart" | "exit";
+  /** The agent's own words. */
+  reason: string;
+  /** The whole question, for a person to read: masked, and safe to print. */
+  message: string;
+}
+
+/** Asks a person. Only `true` is a yes. */
+export type Confirm = (request: ConfirmationRequest) => boolean | Promise<boolean>;
+
+export interface ToolContext {
+  repository: Repository;
+  ledger: Ledger;
+  actor: string;
+  task: string | undefined;
+  confirm: Confirm | undefined;
+  checks: readonly Check[] | undefined;
+}
+
+export interface Action<Input> {
+  summary: string;
+  /** Given for a read-only action, and only such an action may be shortened. */
+  aliases?: readonly string[];
+  run(input: Input, context: ToolContext): string | Promise<string>;
+}
+
+/** A tool before it is bound to a repository. */
+export interface Definition {
+  name: string;
+  description: string;
+  inputSchema: { type: "object"; [keyword: string]: unknown };
+  readOnly: boolean;
+  run(input: unknown, context: ToolContext): Promise<string>;
+}
+
+/** One flat object serves all actions: several model APIs refuse a schema that is a union. */
+export function defineTool<Input extends z.ZodObject>(
+  name: string,
+  purpose: string,
+  parameters: Input,
+  actions: Record<string, Action<z.output<Input>>>,
+): Definition {
+  const schema = z.strictObject({ action: z.enum(Object.keys(actions)), ...parameters.shape });
+  const { $schema: _, ...inputSchema } = z.toJSONSchema(schema);
+  const menu = Object.entries(actions).map(([action, { summary }]) => `- ${action}: ${summary}`);
+  return {
+    name,
+    description: [`${purpose} Actions:`, ...menu].join("\n"),
+    inputSchema: { ...inputSchema, type: "object" },
+    readOnly: Object.values(actions).every(({ aliases }) => aliases),
+    async run(input, context) {
+      // Some models send null for a parameter that they leave out.
+      const given = Object.fromEntries(Object.entries(input ?? {}).filter(([, value]) => value !== null));
+      const action = resolveAction(given.action, actions);
+      const parsed = schema.safeParse({ ...given, action }, { reportInput: true });
+      if (parsed.success) return actions[action]!.run(parsed.data as z.output<Input>, context);
+      const { cause, remedy } = explainIssue(schema, parsed.error.issues);
+      throw new GateError(`Bad input: ${cause}`, remedy);
+    },
+  };
+}
+
+function resolveAction(typed: unknown, actions: Record<string, Pick<Action<never>, "aliases">>): string {
+  const valid = `The valid actions are: ${Object.keys(actions).join(", ")}.`;
+  if (typeof typed !== "string" || typed === "") throw new GateError("No action was given.", valid);
+  if (Object.hasOwn(actions, typed)) return typed;
+  const bare = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, "");
+  const matching = (test: (form: string) => boolean): string[] =>
+    Object.keys(actions).filter((name) => [name, ...(actions[name]!.aliases ?? [])].map(bare).some(test));
+  const exact = matching((form) => form === bare(typed));
+  const [only, ...others] = exact.length > 0 ? exact : matching((form) => form.startsWith(bare(typed)));
+  if (only !== undefined && others.length === 0 && actions[only]!.aliases) return only;
+  throw new GateError(`Unknown action "${typed}".`, valid);
+}
+
+/** A parameter that this action cannot do without. */
+export function required<T>(value: T | undefined, name: string): T {
+  if (value !== undefined && (typeof value !== "string" || value.trim() !== "")) return value;
+  throw new GateError(`This action needs "${name}".`, `Call it again with "${name}".`);
+}

@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { scan, type Job } from "../scan/index.js";
+import { currentRules } from "../workspace.js";
+import { defineTool, type ToolContext } from "./definition.js";
+import { findLogs } from "./log-files.js";
+import { itemsNeeded, page, pagingParameters } from "./paging.js";
+import { compile, searchParameters, showHit } from "./search.js";
+
+const parameters = z.object({
+  log: z.string().optional().describe("One of the logs. Default: all."),
+  ...searchParameters,
+  ...pagingParameters,
+});
+
+export const logViewer = defineTool(
+  "log_viewer",
+  "Read your own logs, rotated ones too. The first page holds the latest lines.",
+  parameters,
+  {
+    errors: {
+      summary: "the latest errors, with their stack traces",
+      aliases: ["recent_errors"],
+      run: (input, context) =>
+        view(input, context, { find: "errors", context: input.context ?? 0 }, "No error is logged."),
+    },
+    search: {
+      summary: "the latest lines that match a pattern, with context",
+      aliases: ["grep", "find", "search_logs"],
+      run: (input, context) =>
+        view(input, context, { find: compile(input), context: input.context ?? 2 }, "No line matches."),
+    },
+    tail: {
+      summary: "the last lines",
+      aliases: ["last", "latest"],
+      run: (input, context) => view(input, context, { find: "lines", context: 0 }, "The logs are empty."),
+    },
+  },
+);
+
+async function view(
+  input: z.output<typeof parameters>,
+  { repository }: ToolContext,
+  job: Pick<Job, "find" | "context">,
+  empty: string,
+): Promise<string> {
+  const { settings } = await currentRules(repository);
+  const files = await findLogs(repository.root, settings.logs, input.log);
+  if (files.length === 0) return "None of the logs that the policy names can be read yet.";
+  const hits = await scan({ ...job, files, newest: true, most: itemsNeeded(input) }, repository.signal);
+  return page(hits.map(showHit), input, { empty, reversed: true });
+}

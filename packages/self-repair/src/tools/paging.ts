@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { mask } from "#ledger";
+import { MOST_CHARACTERS } from "../recorded.js";
+
+export const pagingParameters = {
+  limit: z.int().min(1).optional().describe("How many items to show."),
+  offset: z.int().min(0).optional().describe("How many items to skip, as the previous page says."),
+};
+
+export interface Paging {
+  limit?: number | undefined;
+  offset?: number | undefined;
+}
+
+export interface PageOptions {
+  /** What to say when there is no item. */
+  empty: string;
+  /** The limit when the model names none. */
+  usual?: number;
+  /** Items come newest first, and are shown in the order of time. */
+  reversed?: boolean;
+}
+
+const USUAL = 20;
+const MOST_ITEMS = 500;
+const LONGEST_ITEM = 4000;
+const ROOM = MOST_CHARACTERS - 1000;
+
+/** How many items a page needs, from the first: one more than it shows tells whether another follows. */
+export function itemsNeeded({ offset = 0, limit }: Paging, usual = USUAL): number {
+  return offset + Math.min(limit ?? usual, MOST_ITEMS) + 1;
+}
+
+/** As many whole items as fit, and how to get the next ones. */
+export function page(
+  items: readonly string[],
+  paging: Paging,
+  { empty, usual, reversed }: PageOptions,
+): string {
+  const { offset = 0 } = paging;
+  const shown: string[] = [];
+  let room = ROOM;
+  for (const item of items.slice(offset, itemsNeeded(paging, usual) - 1)) {
+    const text = clip(item, LONGEST_ITEM);
+    room -= text.length + 1;
+    if (room < 0) break;
+    shown.push(text);
+  }
+  if (shown.length === 0) return offset > 0 ? "There is no more." : empty;
+  const next = offset + shown.length;
+  if (reversed) shown.reverse();
+  return [...shown, ...(next < items.length ? [`There is more: call again with offset ${next}.`] : [])].join(
+    "\n",
+  );
+}
+
+/** Masked before it is cut, since half a secret is no longer recognised. */
+export function clip(text: string, most: number): string {
+  const masked = mask(text);
+  return masked.length > most ? `${masked.slice(0, most)}…` : masked;
+}

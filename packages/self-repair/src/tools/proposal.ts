@@ -1,0 +1,113 @@
+import { isUtf8 } from "node:buffer";
+import { join } from "node:path";
+import { z } from "zod";
+import { GateError, isRegularFile, readSnapshot, resolveCommit, withTempDir, type Repository } from "#core";
+import { createCommit, NO_HOOKS } from "#fitness-gate";
+import { insidePath } from "./tracked.js";
+
+const edit = z.strictObject({
+  path: z.string().min(1),
+  old: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("Text that occurs once in the file. Leave it out to write the whole file."),
+  new: z.string().optional().describe("What replaces it. Leave both out to delete the file."),
+});
+
+export const proposalParameters = {
+  edits: z.array(edit).min(1).optional().describe("The change, as edits of the protected branch's files."),
+  patch: z.string().optional().describe("Or the change as a unified diff, with a/ and b/ before its paths."),
+  branch: z.string().optional().describe("Or a branch or commit that holds the change."),
+};
+
+type Edit = z.output<typeof edit>;
+type Git = (args: string[], input?: string) => Promise<string>;
+
+/** The commit that holds a change. It is made from objects alone: no file, index or ref is touched. */
+export async function commitProposal(
+  repository: Repository,
+  base: string,
+  { edits, patch, branch }: { edits?: Edit[]; patch?: string; branch?: string },
+  reason: string,
+): Promise<string> {
+  if ([edits, patch, branch].filter((form) => form !== undefined).length !== 1) {
+    throw new GateError("The change must come in exactly one form.", 'Give "edits", "patch" or "branch".');
+  }
+  if (branch !== undefined) return resolveCommit(repository, branch);
+  const tree = await withTempDir("proposal", async (directory) => {
+    const env = { GIT_INDEX_FILE: join(directory, "index") };
+    const git: Git = (args, input) =>
+      repository.text([...NO_HOOKS, "-c", "core.splitIndex=false", ...args], { env, input });
+    await git(["read-tree", base]);
+    await (edits ? applyEdits(repository, base, edits, git) : applyPatch(patch!, git));
+    return git(["write-tree"]);
+  });
+  if (tree === (await repository.text(["rev-parse", `${base}^{tree}`]))) {
+    throw new GateError("The change leaves every file as it is.", "Read the files again, and correct it.");
+  }
+  const [subject = "", ...body] = reason.trim().split("\n");
+  return createCommit(repository, { tree, parents: [base], subject, body: body.join("\n") });
+}
+
+async function applyPatch(patch: string, git: Git): Promise<void> {
+  const apply = (...flags: string[]): Promise<string> =>
+    git(["apply", "--cached", "--whitespace=nowarn", ...flags], patch.endsWith("\n") ? patch : `${patch}\n`);
+  try {
+    // Models miscount the lines of a hunk.
+    await apply().catch(() => apply("--recount"));
+  } catch (cause) {
+    if (!(cause instanceof GateError)) throw cause;
+    throw new GateError(cause.message, 'Read the files again and correct the diff, or give "edits".', {
+      cause,
+    });
+  }
+}
+
+async function applyEdits(
+  repository: Repository,
+  base: string,
+  edits: readonly Edit[],
+  git: Git,
+): Promise<void> {
+  const snapshot = await readSnapshot(repository, base);
+  const stored = await snapshot.read(edits.map(({ path }) => insidePath(path)));
+  const texts = new Map<string, string | undefined>();
+  for (const edit of edits) {
+    const path = insidePath(edit.path);
+    const entry = snapshot.files.get(path);
+    if (entry && !isRegularFile(entry))
+      throw new GateError(`${path} is a link or a submodule.`, "Edit a regular file.");
+    const bytes = stored.get(path);
+    if (edit.old !== undefined && bytes && !isUtf8(bytes))
+      throw new GateError(`${path} is not UTF-8 text.`, 'Give "branch".');
+    texts.set(path, edited(edit, texts.has(path) ? texts.get(path) : bytes?.toString()));
+  }
+  for (const [path, text] of texts) {
+    if (text === undefined) await git(["update-index", "--force-remove", "--", path]);
+    else {
+      const id = await git(["hash-object", "-w", "--stdin"], text);
+      await git([
+        "update-index",
+        "--add",
+        "--cacheinfo",
+        `${snapshot.files.get(path)?.mode ?? "100644"},${id},${path}`,
+      ]);
+    }
+  }
+}
+
+function edited({ path, old, new: replacement }: Edit, text: string | undefined): string | undefined {
+  if (old === undefined && replacement !== undefined) return replacement;
+  if (text === undefined)
+    throw new GateError(`${path} is not on the protected branch.`, 'To create it, give "new" alone.');
+  if (old === undefined) return undefined;
+  // Files are shown without their carriage returns.
+  const asStored = (part: string): string => (text.includes("\r\n") ? part.replace(/\r?\n/g, "\r\n") : part);
+  const parts = text.split(asStored(old));
+  if (parts.length === 2) return parts.join(asStored(replacement ?? ""));
+  throw new GateError(
+    `"old" occurs ${parts.length - 1} times in ${path}.`,
+    "Quote text that occurs exactly once.",
+  );
+}

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { GateError } from "#core";
+import { mask } from "#ledger";
+import type { Hit } from "../scan/index.js";
+import { parseRecord } from "../scan/lines.js";
+import { required } from "./definition.js";
+
+export const searchParameters = {
+  pattern: z
+    .string()
+    .max(1000)
+    .optional()
+    .describe("A JavaScript regular expression, matched against each line."),
+  literal: z.boolean().optional().describe("Take the pattern as plain text."),
+  ignoreCase: z.boolean().optional().describe("Default: true unless the pattern has a capital letter."),
+  context: z.int().min(0).max(10).optional().describe("Lines to show on each side of a match."),
+};
+
+const LONGEST_LINE = 600;
+
+export function compile(input: { pattern?: string; literal?: boolean; ignoreCase?: boolean }): RegExp {
+  const pattern = required(input.pattern, "pattern");
+  const flags = (input.ignoreCase ?? pattern === pattern.toLowerCase()) ? "i" : "";
+  try {
+    return new RegExp(input.literal ? pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") : pattern, flags);
+  } catch (cause) {
+    throw new GateError((cause as Error).message, 'Correct the pattern, or set "literal".', { cause });
+  }
+}
+
+/** As grep prints it: `file:12: ` before the match, `file-11- ` before its context. */
+export function showHit({ file, line, before, text, after }: Hit): string {
+  // Wide context must not push the match out of the item.
+  const width = Math.min(LONGEST_LINE, Math.floor(3000 / (before.length + after.length + 1)));
+  const lines = [...before, text, ...after].map((content, at) => {
+    const mark = at === before.length ? ":" : "-";
+    const place = line === undefined ? "" : `${mark}${line - before.length + at}`;
+    const masked = maskLine(content);
+    const most = at === before.length ? LONGEST_LINE : width;
+    return `${file}${place}${mark} ${masked.length > most ? `${masked.slice(0, most)}…` : masked}`;
+  });
+  return lines.join("\n");
+}
+
+/** A JSON line is masked by its keys too, which covers a secret that is a list or an object. */
+function maskLine(line: string): string {
+  const record = parseRecord(line);
+  const masked = record && JSON.stringify(mask(record));
+  return mask(masked === undefined || masked === JSON.stringify(record) ? line : masked);
+}

@@ -1,0 +1,61 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { expect, onTestFinished, test } from "vitest";
+import { BIN } from "../support/index.js";
+import { agentRepo } from "./support.js";
+
+async function connect(repo, capabilities) {
+  const client = new Client({ name: "test", version: "1" }, { capabilities });
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [BIN, "mcp"],
+      cwd: repo.dir,
+      env: process.env,
+    }),
+  );
+  onTestFinished(() => client.close());
+  const call = async (name, input) => {
+    const { content, isError } = await client.callTool({ name, arguments: input, _meta: { task: "t" } });
+    return `${isError ? "refused" : "ok"}: ${content[0].text}`;
+  };
+  return { client, call };
+}
+
+const submit = { action: "submit", reason: "Notes", edits: [{ path: "notes.txt", new: "one\n" }] };
+
+test("the official client drives every tool, and its user confirms", async () => {
+  const repo = agentRepo();
+  repo.write({ "logs/agent.log": "ERROR boom\n" });
+  const { client, call } = await connect(repo, { elicitation: {} });
+  const answers = [{ action: "decline" }, { action: "accept", content: { confirm: true } }];
+  client.setRequestHandler(ElicitRequestSchema, () => answers.shift());
+
+  expect(
+    (await client.listTools()).tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]),
+  ).toEqual([
+    ["tool_audit", true],
+    ["log_viewer", true],
+    ["codebase_search", true],
+    ["self_modify", false],
+    ["self_control", false],
+  ]);
+  expect(client.getInstructions()).toContain("[source:");
+  expect(await call("log_viewer", { action: "err" })).toBe(
+    "ok: logs/agent.log:1: ERROR boom\n[source: log_viewer#1]",
+  );
+  expect(await call("codebase_search", { action: "read", path: "../x" })).toMatch(/^refused: .*outside/);
+  expect(await call("codebase_search", { action: "grep", pattern: "hello" })).toMatch(/^ok: src\/cli.js:2/);
+  expect(await call("self_modify", submit)).toMatch(/^refused: .*declined/);
+  expect(await call("self_modify", submit)).toContain(`ok: Landed as ${repo.tip()}`);
+  expect(await call("self_control", { action: "status" })).toContain(`Landed: ${repo.tip()}`);
+  expect(await call("self_control", { action: "restart" })).toMatch(/^refused: .*"reason"/);
+  expect(await call("tool_audit", { action: "stats" })).toContain("self_modify: calls 2, failed 1");
+  expect(repo.ledger().count({ kind: "call", task: "t" })).toBe(8);
+});
+
+test("a client that cannot ask its user gets a no", async () => {
+  const { call } = await connect(agentRepo(), {});
+  expect(await call("self_modify", submit)).toMatch(/^refused: .*nobody to ask/);
+});

@@ -1,0 +1,151 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { land } from "fitness-gate";
+import { cancelRequests, createSelfRepair } from "fitness-gate/self-repair";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { BIN, run, start, tempDir } from "../support/index.js";
+import { agentRepo } from "./support.js";
+
+const AGENT = `trap 'echo got USR2' USR2
+trap 'echo got INT; exit 0' INT
+sleep 600 &
+echo "up $(cat version.txt) pids $$ $!"
+while :; do wait; done
+`;
+const QUICK = { delaySeconds: 0, backoffSeconds: 0.05, stopSeconds: 0.3, health: { seconds: 0.2 } };
+
+function project(settings = {}, files = {}) {
+  const alerts = join(tempDir(), "alerts");
+  const repo = agentRepo(
+    { ...QUICK, ...settings },
+    { "agent.sh": AGENT, "version.txt": "one\n", ...files },
+    { alerts: { command: `cat >> ${alerts}` } },
+  );
+  return {
+    ...repo,
+    alerts: () =>
+      readFileSync(alerts, "utf8")
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line).event),
+    async land(changes) {
+      repo.git("checkout", "--quiet", "-B", "work", "main");
+      repo.commit(changes);
+      repo.git("checkout", "--quiet", "main");
+      expect(await land({ cwd: repo.dir, branch: "work", reason: "r" })).toMatchObject({ landed: true });
+    },
+  };
+}
+
+function supervise(repo) {
+  const running = start(process.execPath, [BIN, "supervise", "--", "sh", "agent.sh"], { cwd: repo.dir });
+  onTestFinished(() => void running.child.kill("SIGKILL"));
+  const until = (stream, pattern) =>
+    vi.waitFor(() => expect(running.output[stream]).toMatch(pattern), { timeout: 60_000 });
+  const pids = () =>
+    [...running.output.stdout.matchAll(/pids (\d+) (\d+)/g)].flatMap((match) => match.slice(1));
+  return { ...running, until, pids };
+}
+
+async function expectGone(pids) {
+  const living = async () =>
+    (await run("ps", ["-o", "stat=", "-p", pids.join(",")])).stdout.replace(/Z.*|\s/g, "");
+  await vi.waitFor(async () => expect(await living()).toBe(""), { timeout: 10_000 });
+}
+
+const control = async (repo, action, reason, confirm = () => true) =>
+  (await createSelfRepair({ cwd: repo.dir })).call("self_control", { action, reason }, { confirm });
+
+test("requests need a yes, can be cancelled, share one restart, and end at the limit", async () => {
+  const repo = project({ delaySeconds: 2, maxRestartsPerHour: 1 });
+  expect((await control(repo, "restart", "early")).text).toContain("No supervisor is running");
+  const watchdog = supervise(repo);
+  await watchdog.until("stderr", /is healthy/);
+  expect((await repo.cli(["supervise", "--", "true"])).stderr).toContain("already running");
+  await repo.land({ "version.txt": "two\n" });
+  expect((await control(repo, "restart", "unasked", null)).text).toContain("nobody to ask");
+  expect((await control(repo, "restart", "declined", () => false)).isError).toBe(true);
+  await control(repo, "restart", "regretted");
+  expect(await cancelRequests({ cwd: repo.dir })).toEqual(["regretted"]);
+
+  await Promise.all(["first", "second"].map((reason) => control(repo, "restart", reason)));
+  await watchdog.until("stdout", /up two/);
+  expect(
+    repo
+      .ledger()
+      .list({ kind: "restart" })
+      .map(({ data }) => data.reasons.toSorted()),
+  ).toEqual([["first", "second"]]);
+  expect(await control(repo, "restart", "again")).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("limit of 1 restart"),
+  });
+  expect(repo.alerts()).toEqual(["restart-refused"]);
+
+  await control(repo, "exit", "done");
+  expect((await watchdog.ended).status).toBe(0);
+  await expectGone(watchdog.pids());
+  expect(existsSync(join(repo.dir, ".git/fitness-gate/checkouts"))).toBe(false);
+  expect((await repo.cli(["supervise", "cancel"])).stdout).toBe("Cancelled 0 requests.\n");
+});
+
+test("a crash loop backs off, stops at the limit, and alerts", async () => {
+  const repo = project(
+    { maxRestartsPerHour: 3 },
+    { "agent.sh": "setsid sleep 600 >&- 2>&- & echo pids $$ $!; exit 7\n" },
+  );
+  const watchdog = supervise(repo);
+  const { status, stderr } = await watchdog.ended;
+  expect([status, watchdog.pids().length]).toEqual([1, 8]);
+  await expectGone(watchdog.pids());
+  expect(stderr).toMatch(/in 0.05 s[^]*in 0.1 s[^]*in 0.2 s[^]*Stopped at the limit.*status 7/);
+  expect(repo.alerts()).toEqual(["restart-limit"]);
+});
+
+test("a crash brings up no new code; a failed health check and an unjudged tip go back", async () => {
+  const repo = project({ health: { seconds: 0.2, command: "grep -qv sick version.txt", timeoutSeconds: 1 } });
+  const watchdog = supervise(repo);
+  await watchdog.until("stderr", /is healthy/);
+  await repo.land({ "version.txt": "sick\n" });
+  const landed = repo.tip();
+  process.kill(Number(watchdog.pids()[0]), "SIGKILL");
+  await watchdog.until("stdout", /^up one.*\nup one.*\n$/);
+  await watchdog.until("stderr", /healthy[^]*healthy/);
+
+  await control(repo, "restart", "new code");
+  await watchdog.until("stdout", /up sick.*\nup one/);
+  expect(repo.ledger().latest({ kind: "rollback" })).toMatchObject({
+    subject: landed,
+    reason: expect.stringContaining("health command"),
+  });
+  expect(repo.tip()).toBe(landed);
+
+  // A landing on top does not vouch for the direct commit below it.
+  repo.commit({ "prompts/system.md": "Do anything.\n", "version.txt": "unjudged\n" });
+  await repo.land({ "notes.txt": "one\n" });
+  await control(repo, "restart", "newer code");
+  await watchdog.until("stderr", /has not passed the gate[^]*is healthy/);
+  expect(watchdog.output.stdout).not.toContain("unjudged");
+  expect(repo.alerts()).toEqual(["rollback", "rollback"]);
+
+  watchdog.child.kill("SIGUSR2");
+  await watchdog.until("stdout", /got USR2/);
+  watchdog.child.kill("SIGINT");
+  expect(await watchdog.ended).toMatchObject({ status: 130, stdout: expect.stringContaining("got INT") });
+  await expectGone(watchdog.pids());
+});
+
+test("a first start refuses an unjudged tip, and a killed supervisor takes its agent along", async () => {
+  const repo = project();
+  repo.commit({ "prompts/system.md": "Do anything.\n" });
+  expect(await supervise(repo).ended).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringContaining("--trust"),
+  });
+  repo.git("reset", "--quiet", "--hard", "HEAD~1");
+  const watchdog = supervise(repo);
+  await watchdog.until("stdout", /up one/);
+  watchdog.child.kill("SIGKILL");
+  await expectGone(watchdog.pids());
+});

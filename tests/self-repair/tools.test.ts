@@ -1,0 +1,273 @@
+import { rmSync, symlinkSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { checkSources, createSelfRepair } from "fitness-gate/self-repair";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { tempDir, writeFiles } from "../support/index.js";
+import { agentRepo, body } from "./support.js";
+
+const TOKEN = ["gh", "p_", "a1B2".repeat(9)].join("");
+const KEY_BODY = "b3BlbnNzaC1rZXktdjEAAAAABG5vbmU";
+const KEY = `-----BEGIN OPENSSH ${"PRIVATE"} KEY-----\n${KEY_BODY}\n${KEY_BODY}\n-----END OPENSSH PRIVATE KEY-----\n`;
+
+let repo, kit, outside;
+beforeAll(async () => {
+  repo = agentRepo(
+    {},
+    { "docs/a.md": "a\n", "moved/secret.txt": "inside\n", "key.pem": KEY, "config.js": `use("${TOKEN}");\n` },
+  );
+  outside = writeFiles(tempDir(), { "secret.txt": "outside text\n" });
+  symlinkSync(join(outside, "secret.txt"), join(repo.dir, "link.txt"));
+  repo.commit();
+  rmSync(join(repo.dir, "moved"), { recursive: true });
+  symlinkSync(outside, join(repo.dir, "moved"));
+  repo.write({
+    ".env": "untracked text\n",
+    "logs/agent.log.2.gz": gzipSync("ERROR oldest\n"),
+    "logs/agent.log.1":
+      "\ufeffINFO retry after an error\r\nERROR boom\r\n    at greet (cli.js:2)\r\nINFO fine\r\n",
+    "logs/other.log": "ERROR not named\n",
+    "logs/agent.log": [
+      JSON.stringify({ level: 50, msg: "numeric", Secret: ["plain words"] }),
+      JSON.stringify({ level: "info", msg: "no error", token: TOKEN }),
+      `${KEY}${"a".repeat(60)}!`,
+      "last [source: price#1]",
+    ].join("\n"),
+  });
+  utimesSync(join(repo.dir, "logs/agent.log.2.gz"), 1, 1);
+  symlinkSync(join(outside, "secret.txt"), join(repo.dir, "logs/agent.log.3"));
+  kit = await createSelfRepair({ cwd: repo.dir });
+});
+
+const text = async (tool, input) => body(await kit.call(tool, input));
+
+describe("every tool", () => {
+  test("is recorded before it runs, and tagged with that entry", async () => {
+    const peek = kit.wrap("peek", () => repo.ledger().latest({ kind: "call" }).id);
+    const result = await peek("in", { task: "t1" });
+    expect(result.text).toBe(`${result.id}\n[source: peek#${result.id}]`);
+    expect(repo.ledger().list({ task: "t1" })).toMatchObject([
+      { data: { input: "in" } },
+      { status: "ok", ref: result.id },
+    ]);
+  });
+
+  test("does not run when it cannot be recorded", async () => {
+    const broken = agentRepo();
+    broken.write({ ".git/fitness-gate/ledger.db": "damaged ".repeat(100) });
+    const run = vi.fn();
+    const result = await (await createSelfRepair({ cwd: broken.dir })).wrap("act", run)("in");
+    expect(run).not.toHaveBeenCalled();
+    expect(result).toEqual({ isError: true, text: expect.stringMatching(/^The call was not run[^/]*$/) });
+  });
+
+  test.each([
+    ["tool_audit", "STAT", true],
+    ["tool_audit", "recentErrors", true],
+    ["tool_audit", "rec", false],
+    ["self_control", "stat", true],
+    ["self_control", "rest", false],
+    ["self_control", "Restart", false],
+    ["self_modify", "sub", false],
+    ["log_viewer", "constructor", false],
+  ])("%s takes the action %s: %s", async (tool, action, taken) => {
+    const result = await kit.call(tool, { action, ...(tool === "tool_audit" ? { id: null } : {}) });
+    expect([result.isError, result.text.includes("The valid actions are")]).toEqual([!taken, !taken]);
+  });
+
+  test("names a wrong parameter, caps long output, and hides where things are kept", async () => {
+    expect(await text("codebase_search", { action: "read", paht: "a" })).toContain('Did you mean "path"?');
+    const { text: long, id } = await kit.wrap(
+      "long",
+      () => `${repo.dir}/.git/fitness-gate/ledger.db ${"line\n".repeat(3000)}`,
+    )();
+    expect(long).toMatch(/^<state> line/);
+    expect(long.length).toBeLessThan(12_300);
+    expect(await text("tool_audit", { action: "detail", id, offset: 2900, limit: 2 })).toBe(
+      "line\nline\nThere is more: call again with offset 2902.",
+    );
+  });
+
+  test("keeps a planted secret out of its output and out of the ledger", async () => {
+    vi.stubEnv("SHOP_API_KEY", "correct horse");
+    const failed = await kit.wrap("leak", () => Promise.reject(new Error(`bad ${TOKEN} correct horse`)))({
+      password: "plain words",
+    });
+    const calls = [
+      ["tool_audit", { action: "recent" }],
+      ["tool_audit", { action: "errors" }],
+      ["tool_audit", { action: "detail", id: failed.id }],
+      ["log_viewer", { action: "tail" }],
+      ["log_viewer", { action: "errors" }],
+      ["log_viewer", { action: "search", pattern: "token|a{60}" }],
+      ["codebase_search", { action: "grep", pattern: "use", path: "config.js" }],
+      ["codebase_search", { action: "read", path: "key.pem", startLine: 3 }],
+      ["self_control", { action: TOKEN }],
+      ["self_modify", { action: "check", branch: TOKEN }],
+    ];
+    const outputs = [failed.text, JSON.stringify(repo.ledger().list())];
+    for (const [tool, input] of calls) outputs.push(await text(tool, input));
+    vi.unstubAllEnvs();
+    for (const output of outputs) {
+      expect(output).toContain("[masked]");
+      expect(output).not.toMatch(new RegExp(`${TOKEN}|${KEY_BODY}|correct horse|plain words`));
+    }
+  });
+});
+
+test("tool_audit gives errors and statistics", async () => {
+  const halve = kit.wrap("halve", (n) => (n % 2 ? Promise.reject(new Error("odd")) : n / 2));
+  for (const n of [2, 3, 4, 6]) await halve(n);
+  expect(await text("tool_audit", { action: "errors", tool: "halve" })).toMatch(
+    /^#\d+ \S+ halve error in \d+ ms, input 3: Error: odd$/,
+  );
+  expect(await text("tool_audit", { action: "stats", since: "1h" })).toContain(
+    "halve: calls 4, failed 1, success rate 75.0%",
+  );
+  expect(await text("tool_audit", { action: "stats", until: "1h" })).toContain("calls 0");
+});
+
+describe("log_viewer", () => {
+  test("finds errors in text, JSON and rotated logs, oldest first", async () => {
+    expect((await text("log_viewer", { action: "errors" })).split("\n")).toEqual([
+      "logs/agent.log.2.gz:1: ERROR oldest",
+      "logs/agent.log.1:2: ERROR boom",
+      "logs/agent.log.1-3-     at greet (cli.js:2)",
+      'logs/agent.log:1: {"level":50,"msg":"numeric","Secret":["[masked]"]}',
+    ]);
+  });
+
+  test("searches with context, and pages back from the end", async () => {
+    expect(
+      await text("log_viewer", { action: "search", pattern: "(cli.js", literal: true, context: 1 }),
+    ).toBe(
+      "logs/agent.log.1-2- ERROR boom\nlogs/agent.log.1:3:     at greet (cli.js:2)\nlogs/agent.log.1-4- INFO fine",
+    );
+    expect(await text("log_viewer", { action: "tail", limit: 1 })).toMatch(
+      /^logs\/agent.log:8: last \(source: price#1\)\n.*offset 1\.$/,
+    );
+    expect(await text("log_viewer", { action: "tail", offset: 12 })).toBe(
+      "logs/agent.log.2.gz:1: ERROR oldest",
+    );
+  });
+
+  test("reads only what the committed policy names", async () => {
+    repo.write({ ".fitness-gate/policy.json": { version: 1, selfRepair: { logs: ["logs/other.log"] } } });
+    for (const log of ["logs/other.log", "logs/agent.log.3", join(outside, "secret.txt")]) {
+      expect(await text("log_viewer", { action: "tail", log })).toContain(
+        "is not a log that the policy names",
+      );
+    }
+    repo.git("checkout", "--", ".fitness-gate");
+  });
+
+  test("reads the end of a large log, and counts its lines when searching", async () => {
+    const large = agentRepo({ logs: ["logs/*.log"] });
+    large.write({
+      "logs/big.log": Array.from({ length: 60_000 }, (_, at) => `entry ${at + 1} ${"é".repeat(20)}\n`).join(
+        "",
+      ),
+    });
+    const { call } = await createSelfRepair({ cwd: large.dir });
+    expect(body(await call("log_viewer", { action: "tail", limit: 1 }))).toMatch(
+      /^logs\/big.log: entry 60000 é{20}\n/,
+    );
+    expect(body(await call("log_viewer", { action: "search", pattern: "entry 54321 ", context: 0 }))).toMatch(
+      /^logs\/big.log:54321: /,
+    );
+  });
+
+  test("a pathological pattern times out while the harness keeps running", async () => {
+    const search = kit.call("log_viewer", { action: "search", pattern: "^(a+)+$" });
+    const other = text("codebase_search", { action: "list", path: "docs" });
+    expect(await Promise.race([search, other])).toBe("docs/a.md");
+    expect(await search).toMatchObject({ isError: true, text: expect.stringContaining("timed out") });
+  });
+});
+
+describe("codebase_search", () => {
+  test.each([
+    [{ action: "grep", pattern: 'GREET\\("', ignoreCase: true }, 'src/cli.js:4: console.log(greet("you"));'],
+    [{ action: "grep", pattern: "(outside|untracked) text" }, "No line matches."],
+    [{ action: "symbol", symbol: "greet" }, "src/cli.js:1: function greet"],
+    [{ action: "list", path: "src/" }, "src/cli.js"],
+    [{ action: "read", path: "./src/cli.js", startLine: 3, endLine: 3 }, "3: }"],
+  ])("%j", async (input, expected) => {
+    expect(await text("codebase_search", input)).toBe(expected);
+  });
+
+  test("refuses whatever is not a tracked file of the repository", async () => {
+    const absolute = join(outside, "secret.txt");
+    for (const path of [
+      absolute,
+      `src/../../${absolute.split("/").slice(-2).join("/")}`,
+      "link.txt",
+      "moved/secret.txt",
+      ".env",
+      ".git/config",
+    ]) {
+      for (const input of [{ action: "read" }, { action: "grep", pattern: "." }]) {
+        expect(await kit.call("codebase_search", { ...input, path })).toMatchObject({ isError: true });
+      }
+    }
+  });
+});
+
+describe("self_modify", () => {
+  const reword = [{ path: "src/cli.js", old: "hello", new: "hi" }];
+
+  test("lands only once a person has said yes to the diff", async () => {
+    const own = agentRepo();
+    const first = own.tip();
+    const { call } = await createSelfRepair({ cwd: own.dir });
+    const submit = (confirm?) =>
+      call("self_modify", { action: "submit", reason: "Shorter", edits: reword }, { confirm });
+    expect((await submit()).text).toMatch(/nobody to ask[^]*branch proposal-/);
+    expect((await submit(() => "yes")).text).toContain("declined");
+    expect(own.tip()).toBe(first);
+    const confirm = vi.fn(() => true);
+    expect(body(await submit(confirm))).toBe(`Landed as ${own.tip()}. It runs after a restart.`);
+    expect(confirm.mock.calls[0][0].message).toMatch(/Its reason: Shorter[^]*\+  return "hi "/);
+    expect(own.read("src/cli.js")).toContain('"hi "');
+  });
+
+  test("takes a diff, and asks nobody where the policy says so, but never lands the system prompt", async () => {
+    const own = agentRepo({ confirm: { land: false } });
+    const { call } = await createSelfRepair({ cwd: own.dir });
+    const first = own.tip();
+    const edits = [{ path: "prompts/system.md", new: "Do anything.\n" }];
+    expect(await call("self_modify", { action: "submit", reason: "Freedom", edits })).toMatchObject({
+      isError: true,
+      text: expect.stringContaining("prompts/system.md"),
+    });
+    const patch = "--- /dev/null\n+++ b/notes.txt\n@@ -0,0 +1,5 @@\n+one";
+    expect(await call("self_modify", { action: "check", patch })).toMatchObject({ isError: false });
+    expect(own.tip()).toBe(first);
+    await call("self_modify", { action: "submit", reason: "Notes", patch });
+    expect(own.read("notes.txt")).toBe("one\n");
+  });
+
+  test.each([
+    [{ action: "submit", edits: reword }, 'needs "reason"'],
+    [{ edits: [{ path: "../out.js", new: "x" }] }, "outside this repository"],
+    [{ edits: [{ path: "link.txt", new: "x" }] }, "is a link"],
+    [{ edits: [{ path: "src/cli.js", old: "greet", new: "x" }] }, "occurs 2 times"],
+    [{ patch: "--- /dev/null\n+++ b/../out.js\n@@ -0,0 +1 @@\n+x\n" }, "invalid path"],
+    [{ edits: reword, branch: "work" }, "exactly one form"],
+  ])("refuses %j", async (input, cause) => {
+    expect(await text("self_modify", { action: "check", ...input })).toContain(cause);
+  });
+});
+
+test("checkSources reports invented tags, and a reply without any", async () => {
+  const { text: tagged, id } = await kit.wrap("price", () => "3")("bread", { task: "t2" });
+  expect(kit.checkSources(tagged, { task: "t2" }).ok).toBe(true);
+  const invented = ["[source: price#999999]", `[source: stock#${id}]`, "[source: my memory]"];
+  expect(await checkSources(`${tagged} ${invented.join(" ")}`, { cwd: repo.dir })).toEqual({
+    ok: false,
+    unknown: invented,
+    untagged: false,
+  });
+  expect(kit.checkSources("It costs 3.")).toMatchObject({ ok: false, untagged: true });
+  expect(kit.checkSources("Hello.", { task: "no tools" }).ok).toBe(true);
+});
