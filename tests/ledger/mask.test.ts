@@ -55,6 +55,7 @@ test.each([
   { file: "src/auth/token.ts", symbol: "TokenStore.secret", commit: "6764286f".repeat(5) },
   "src/secret.ts#readToken is never called; token: string; tokens=4096",
   "secret: src/config.ts:12",
+  `if (text.startsWith("-----BEGIN ${"PRIVATE"} KEY-----")) return parsePrivateKeyFile(text);`,
   "const token = await getToken(); const password = options.password;",
   "send({ token: session.token, apiKey: process.env.API_KEY })",
   "if (token === other) return { password: '' , secret: `${a}` };",

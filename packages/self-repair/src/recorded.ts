@@ -31,9 +31,9 @@ export async function runRecorded(
   }
   const started = performance.now();
   const { status, raw, stack } = await outcomeOf(run);
-  const text = forModel(repository, raw);
+  const text = status === "ok" ? forModel(repository, raw) : withoutPlaces(repository, raw);
   const detail =
-    status === "ok" ? { output: text } : { error: text, output: stack && forModel(repository, stack) };
+    status === "ok" ? { output: text } : { error: text, output: stack && withoutPlaces(repository, stack) };
   let note = "";
   try {
     recordResult(ledger, call, { status, durationMs: performance.now() - started, ...detail });
@@ -60,18 +60,24 @@ async function outcomeOf(
   }
 }
 
-/** Without secrets, and without the places where this machine keeps things. */
-function forModel({ stateDir, commonDir, root }: Repository, text: string): string {
-  const checkout = new RegExp(String.raw`(?:file://)?<state>/checkouts/\w+/`, "g");
+/** Without secrets, and without the place where the ledger and the checkouts are kept. */
+function forModel({ stateDir }: Repository, text: string): string {
   const placeless = text
     .replaceAll(stateDir, "<state>")
-    .replace(checkout, "")
-    .replace(/<state>[^\s"']*/g, "<state>")
-    .replaceAll(commonDir, "<git>")
-    .replaceAll(`file://${root}/`, "")
-    .replaceAll(`${root}/`, "")
-    .replaceAll(root, ".");
-  return defuseTags(mask(homedir() === "/" ? placeless : placeless.replaceAll(`${homedir()}/`, "~/")));
+    .replace(/(?:file:\/\/)?<state>\/checkouts\/\w+\//g, "")
+    .replace(/<state>[^\s"']*/g, "<state>");
+  return defuseTags(mask(placeless));
+}
+
+/** For failures, which name this machine's paths. In source code that was read, `/app` must stay as it is. */
+function withoutPlaces(repository: Repository, text: string): string {
+  const place = (path: string): RegExp =>
+    new RegExp(`(?<![\\w./-])(?:file://)?${escapeRegExp(path)}(?![\\w-])`, "g");
+  return forModel(repository, text).replace(place(repository.root), ".").replace(place(homedir()), "~");
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 function capped(text: string, id: number): string {

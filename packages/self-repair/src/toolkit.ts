@@ -48,13 +48,13 @@ export interface SelfRepair {
 }
 
 const DEFINITIONS = [toolAudit, logViewer, codebaseSearch, selfModify, selfControl];
-const PRUNE_EVERY = 500;
+/** In entries, of which a call takes two. Counting calls here would miss short-lived processes. */
+const PRUNE_EVERY = 200;
 
 export async function createSelfRepair(options: SelfRepairOptions = {}): Promise<SelfRepair> {
   const repository = await openGoverned(options.cwd ?? process.cwd());
   const actor = options.actor ?? (await findActor(repository));
   const ledger = (): Ledger => new Ledger(repository.stateDir);
-  let calls = 0;
 
   const record = async (
     tool: string,
@@ -64,7 +64,7 @@ export async function createSelfRepair(options: SelfRepairOptions = {}): Promise
   ): Promise<ToolResult> => {
     const result = await runRecorded(repository, { tool, input, task, actor }, run);
     // `log verify` and `health` report what keeps a ledger from being pruned; no call fails for it.
-    if (++calls % PRUNE_EVERY === 0) await prune().catch(() => {});
+    if (result.id !== undefined && result.id % PRUNE_EVERY < 2) await prune().catch(() => {});
     return result;
   };
   const prune = async (): Promise<number> => ledger().prune((await currentRules(repository)).policy.ledger);

@@ -9,7 +9,8 @@ const DEEPEST = 200;
  * The copy is plain data that `JSON.stringify` accepts.
  */
 export function mask<T>(value: T): T {
-  const secrets = environmentSecrets();
+  let known: string[] | undefined;
+  const secrets = (): string[] => (known ??= environmentSecrets());
   const parents = new Set<object>();
 
   const visit = (item: unknown, secretKey: string | undefined): unknown => {

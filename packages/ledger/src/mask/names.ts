@@ -16,7 +16,8 @@ export const SECRET_NAME = `(?:${ENDINGS.join("|")}|[_-]pwd|[_-]pass)s?(?:[_-]?(
 const SECRET_KEY = new RegExp(`(?:${SECRET_NAME}|^auth|^pwd|^jwt|^bearer)$`, "i");
 const SECRET_VARIABLE = /(?:^|_)(?:KEY|PAT|AUTH|DSN|WEBHOOK(?:_URL)?|TOKEN_.*|SECRET_.*|PASSWORD_.*)$/i;
 const NOT_A_SECRET = /^(?:[/~.].*\/.*|\d+|true|false|enabled|disabled|undefined)$/i;
-const SHORTEST_VALUE = 8;
+/** A shorter value of a variable would match ordinary words. */
+export const SHORTEST_VALUE = 8;
 
 export function isSecretKey(key: string): boolean {
   return SECRET_KEY.test(key);

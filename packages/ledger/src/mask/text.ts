@@ -1,4 +1,4 @@
-import { SECRET_NAME } from "./names.js";
+import { SECRET_NAME, SHORTEST_VALUE } from "./names.js";
 
 export const MASK = "[masked]";
 
@@ -11,7 +11,7 @@ const SHAPES = [
   /(?:AKIA|ASIA)[A-Z\d]{16}/,
   /(?:AIza|ya29\.)[\w-]{30,}/,
   /SG\.[\w-]{16,}\.[\w-]{16,}/,
-  /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]*/,
+  /(?<!-)eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]*/,
   /hooks\.slack\.com\/services\/[\w/]{20,}/,
 ];
 // A token may follow an escaped line break, as it does inside JSON text.
@@ -20,7 +20,10 @@ const KNOWN_SHAPE = new RegExp(
   "g",
 );
 
-const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)((?:[^-]|-(?!----))+)/g;
+const PRIVATE_KEY =
+  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)((?:[^-]|-(?!----)){1,12000})(-----END)?/g;
+/** Tells a key that was cut short from code that only mentions its first line. */
+const KEY_MATERIAL = /(?=[a-z\d+/]{0,23}[A-Z])[A-Za-z\d+/]{24}/;
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,256}@/g;
 const HEADER =
   /\b((?:authorization["']?\s?[:=]\s?["']?(?:basic|token|bearer)|bearer(?= [\w.~+/-]{0,64}\d)) )[\w.~+/=-]{6,}/gi;
@@ -37,12 +40,14 @@ const CODE_OR_PATH =
   /^(?:[$<%]|\.{0,2}\/\w+\/|[\w$.?]+[(<[]|[a-z_$]+(?:\??\.[a-z_$]+)+[)!}]*$|[\w./-]+\.[a-z]{2,4}(?::\d+)*$)/i;
 
 /** Hides secrets in text. Line breaks stay, so line numbers still hold. */
-export function maskText(text: string, secrets: readonly string[]): string {
+export function maskText(text: string, secrets: () => readonly string[]): string {
   let masked = text;
-  for (const secret of secrets) if (masked.includes(secret)) masked = masked.replaceAll(secret, maskLines);
+  for (const secret of text.length < SHORTEST_VALUE ? [] : secrets()) {
+    if (masked.includes(secret)) masked = masked.replaceAll(secret, maskLines);
+  }
   return masked
-    .replace(PRIVATE_KEY, (whole, start: string, body: string) =>
-      /[\w+/]{16}/.test(body) ? start + maskLines(body) : whole,
+    .replace(PRIVATE_KEY, (whole, start: string, body: string, end = "") =>
+      end || KEY_MATERIAL.test(body.slice(0, 200)) ? start + maskLines(body) + end : whole,
     )
     .replace(KNOWN_SHAPE, MASK)
     .replace(URL_PASSWORD, `$1${MASK}@`)

@@ -9,6 +9,8 @@ export interface Ending {
 
 /** A process in a group of its own, which ends with it. */
 export interface Agent {
+  /** False when the program does not exist, or may not be run. */
+  readonly started: boolean;
   /** Set once it has ended. */
   readonly ending: Ending | undefined;
   signal(name: NodeJS.Signals): void;
@@ -45,6 +47,7 @@ export function startAgent(
     }
   };
   return {
+    started: child.pid !== undefined,
     get ending() {
       return ending;
     },

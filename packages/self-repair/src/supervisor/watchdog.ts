@@ -71,6 +71,12 @@ export class Watchdog {
         release = await this.#build(fallback);
         continue;
       }
+      if (!agent.started) {
+        throw new GateError(
+          `The agent ${agent.ending?.description}.`,
+          "Check the command. It runs in the built checkout.",
+        );
+      }
       const { next, requests } = problem ? this.#serveEarly(release) : await this.#watch(agent, release);
       const { ending } = agent;
       await this.stop("SIGTERM");

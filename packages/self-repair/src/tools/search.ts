@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { GateError } from "#core";
 import { mask } from "#ledger";
+import { escapeRegExp } from "../recorded.js";
 import type { Hit } from "../scan/index.js";
 import { parseRecord } from "../scan/lines.js";
 import { required } from "./definition.js";
@@ -22,7 +23,7 @@ export function compile(input: { pattern?: string; literal?: boolean; ignoreCase
   const pattern = required(input.pattern, "pattern");
   const flags = (input.ignoreCase ?? pattern === pattern.toLowerCase()) ? "i" : "";
   try {
-    return new RegExp(input.literal ? pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") : pattern, flags);
+    return new RegExp(input.literal ? escapeRegExp(pattern) : pattern, flags);
   } catch (cause) {
     throw new GateError((cause as Error).message, 'Correct the pattern, or set "literal".', { cause });
   }
