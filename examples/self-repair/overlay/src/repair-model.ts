@@ -1,0 +1,69 @@
+import type { Message, Move } from "./model.js";
+
+type Step = (results: readonly string[]) => Move;
+
+const call = (tool: string, input: object): Move => ({ tool, input: JSON.stringify(input) });
+const submit = (reason: string, edits: object[]): Move =>
+  call("self_modify", { action: "submit", reason, edits });
+
+const helper = {
+  path: "src/tools/priced.ts",
+  new: "export function isPriced(text: string): boolean {\n  return /\\d/.test(text);\n}\n",
+};
+
+/** Each step takes what it needs from the results before it, as a model would. */
+const MEND: Step[] = [
+  () => call("tool_audit", { action: "err" }),
+  ([audit]) => call("log_viewer", { action: "search", pattern: /(\w+Error)/.exec(audit)![1], context: 0 }),
+  ([, log]) => call("codebase_search", { action: "symbol", symbol: /\\n +at (\w+)/.exec(log)![1] }),
+  ([, , place]) => call("codebase_search", { action: "read", path: place.split(":")[0] }),
+  // The usual mistake: the fix is written, and nothing calls it.
+  () => submit("Recognise a price that has no number", [helper]),
+  ([, , place]) => {
+    const path = place.split(":")[0];
+    const answer = "    return `${item} costs";
+    return submit("Say so when an item has no price", [
+      helper,
+      {
+        path,
+        old: "import type { Tool }",
+        new: 'import { isPriced } from "./priced.js";\nimport type { Tool }',
+      },
+      {
+        path,
+        old: answer,
+        new: `    if (!isPriced(price)) return \`\${item} has no price today.\`;\n${answer}`,
+      },
+    ]);
+  },
+  () => call("self_control", { action: "restart", reason: "Bring up the mended price tool" }),
+];
+
+/** No scenario starts serve.ts, so the gate cannot see that this patch makes it crash. */
+const GREET: Step[] = [
+  () =>
+    submit("Greet with the shop's name", [
+      {
+        path: "src/serve.ts",
+        old: 'console.log("agent: Ready.");',
+        new: "console.log(`agent: Ready. Welcome to ${process.env.SHOP_NAME_THAT_IS_NOT_SET!.trim()}.`);",
+      },
+    ]),
+  () => call("self_control", { action: "restart", reason: "Bring up the greeting" }),
+];
+
+const SCRIPTS: [RegExp, Step[]][] = [
+  [/mend|fix/i, MEND],
+  [/greet/i, GREET],
+  [/status/i, [() => call("self_control", { action: "status" })]],
+];
+
+/** The scripted model's part in a repair. It leaves every other question to the shop's. */
+export function repairModel(messages: readonly Message[]): Move | undefined {
+  const question = messages.findLast(({ role }) => role === "user")!.text;
+  const steps = SCRIPTS.find(([trigger]) => trigger.test(question))?.[1];
+  const results = messages.filter(({ role }) => role === "tool").map(({ text }) => text);
+  return (
+    steps && (steps[results.length]?.(results) ?? { say: `Done. ${results.at(-1)!.split("\n").at(-1)}` })
+  );
+}
