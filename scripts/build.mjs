@@ -1,6 +1,6 @@
 // Builds every package, and installs first when it must, so that no README command needs a step before it.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync } from "node:fs";
+import { chmodSync, existsSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -18,3 +18,6 @@ const compiler = "node_modules/typescript/bin/tsc";
 if (!existsSync(compiler)) run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
 run(process.execPath, [compiler, "--build"]);
 chmodSync("packages/cli/dist/bin.js", 0o755);
+
+const { parseFully } = await import("../packages/cli/dist/arguments/full.js");
+writeFileSync("packages/cli/dist/help.txt", `${parseFully(["--help"], 100).help}\n`);

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
-import { describeFailure, printable, printableLines } from "#core";
-import { parseArguments, usageError } from "./arguments.js";
+import { describeFailure, escapeCharacter, printable, printableLines } from "#core";
+import { parsePlainly } from "./arguments/plain.js";
+import { usageError } from "./arguments/request.js";
 import { EXIT, type Handler, type Outcome } from "./command.js";
 import { progressLine } from "./progress.js";
 
@@ -14,15 +15,24 @@ export async function main(argv: readonly string[], signal: AbortSignal): Promis
     progress.clear();
     if (signal.aborted) return EXIT.error;
     const { message, remedy } = describeFailure(error);
-    if (wantsJson(argv)) process.stdout.write(`${JSON.stringify(failureReport(message, remedy), null, 2)}\n`);
-    process.stderr.write(`fitness-gate: ${printableLines(message).join("\n  ")}\n${printable(remedy)}\n`);
+    if (wantsFormat(argv, "json"))
+      write(process.stdout, JSON.stringify(failureReport(message, remedy), null, 2));
+    write(process.stderr, `fitness-gate: ${printableLines(message).join("\n  ")}\n${printable(remedy)}`);
     return EXIT.error;
   }
   progress.clear();
-  const asJson = wantsJson(argv) && outcome.json !== undefined;
+  const asJson = wantsFormat(argv, "json") && outcome.json !== undefined;
   const output = asJson ? JSON.stringify(outcome.json, null, 2) : outcome.text?.();
-  if (output) process.stdout.write(output.endsWith("\n") ? output : `${output}\n`);
+  if (output) write(process.stdout, output, wantsFormat(argv, "github"));
   return outcome.status;
+}
+
+/** A CI runner obeys `::name::` after any indent, and `##[name]` anywhere. In JSON the escapes change nothing. */
+function write(stream: NodeJS.WriteStream, text: string, hasCommands = false): void {
+  const inert = hasCommands
+    ? text
+    : text.replace(/^[^\S\n]*::|##(vso)?\[/gm, (it) => it.slice(0, -1) + escapeCharacter(it.at(-1)!));
+  stream.write(inert.endsWith("\n") ? inert : `${inert}\n`);
 }
 
 async function dispatch(
@@ -30,7 +40,7 @@ async function dispatch(
   signal: AbortSignal,
   progress: (message: string) => void,
 ): Promise<Outcome> {
-  const request = parseArguments(argv);
+  const request = parsePlainly(argv) ?? (await import("./arguments/full.js")).parseFully(argv);
   if ("help" in request) return { status: 0, text: () => request.help };
   const { cwd = ".", format = "text", "--": after = [], ...args } = request.values;
   const rest = (after as unknown[]).map(String);
@@ -40,9 +50,11 @@ async function dispatch(
 }
 
 /** Read from the raw arguments, so that bad usage is answered in JSON too. */
-function wantsJson(argv: readonly string[]): boolean {
+function wantsFormat(argv: readonly string[], format: string): boolean {
   const own = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
-  return own.some((word, at) => word === "--format=json" || (word === "json" && own[at - 1] === "--format"));
+  return own.some(
+    (word, at) => word === `--format=${format}` || (word === format && own[at - 1] === "--format"),
+  );
 }
 
 /** In the shape of a report, so that one reader serves every outcome. */

@@ -108,7 +108,7 @@ function findingLines(
   ];
 }
 
-/** Every line is indented, so that text from a patch cannot pose as a verdict or a workflow command. */
+/** Every line is indented, so that text from a patch cannot pose as a verdict. */
 function indent(text: string): string[] {
   return printableLines(text).map((line, at) => (at === 0 ? `    ${line}` : `    | ${line}`));
 }

@@ -12,7 +12,7 @@ import {
   type CheckName,
   type Report,
 } from "#fitness-gate";
-import { usageError } from "../arguments.js";
+import { usageError } from "../arguments/request.js";
 import type { Call, Outcome } from "../command.js";
 import { POLICY_SECTIONS } from "../gate/sections.js";
 import { decide, type Decision } from "./patience.js";

@@ -1,12 +1,19 @@
 import yargs, { type Argv, type Options } from "yargs";
-import { GateError } from "#core";
-import type { Command, Option } from "./command.js";
-import { COMMANDS } from "./commands/index.js";
-
-export type Request = { help: string } | { command: Command; values: Record<string, unknown> };
+import { nearest } from "#core";
+import type { Command, Option } from "../command.js";
+import { COMMANDS } from "../commands/index.js";
+import {
+  commandPath,
+  CWD_OPTION,
+  formatOption,
+  nameOf,
+  optionsOf,
+  usageError,
+  type Request,
+} from "./request.js";
 
 /** Turns the command line into a command and its values, or into the help that it asks for. */
-export function parseArguments(argv: readonly string[]): Request {
+export function parseFully(argv: readonly string[], width = process.stdout.columns || 100): Request {
   let request: Request | undefined;
   const register = (parser: Argv, command: Command): Argv =>
     parser.command(
@@ -20,11 +27,7 @@ export function parseArguments(argv: readonly string[]): Request {
           inner.positional(name!, { type: "string" });
         for (const [name, option] of Object.entries(command.options ?? {}))
           inner.option(name, toYargs(name, option));
-        const choices = ["text", "json", ...(command.formats ?? [])];
-        return inner.option(
-          "format",
-          toYargs("format", { type: "string", describe: "How to print", choices }),
-        );
+        return inner.option("format", toYargs("format", formatOption(command)));
       },
       (values) => void (request = { command, values }),
     );
@@ -38,26 +41,41 @@ export function parseArguments(argv: readonly string[]): Request {
       "greedy-arrays": false,
       "dot-notation": false,
     })
-    .option("cwd", toYargs("cwd", { type: "string", describe: "Run as if started in this directory" }))
+    .option("cwd", toYargs("cwd", CWD_OPTION))
     .version(false)
     .option("version", { type: "boolean", describe: "Show the version", global: false })
     .demandCommand(1, "Name a command.")
-    .recommendCommands()
     .strict()
     .locale("en")
     .alias("help", "h")
-    .wrap(Math.min(process.stdout.columns || 100, 110));
+    .wrap(Math.min(width, 100));
   let failure: string | undefined;
   void parser.parse(argv, {}, (error, _values, output) => {
     if (error) failure = error.message;
     else request ??= { help: output };
   });
   if (failure === undefined && request) return request;
-  throw usageError(failure ?? "Name a command.");
+  throw usageError(
+    failure?.startsWith("Unknown") ? (describeUnknown(argv) ?? failure) : (failure ?? "Name a command."),
+  );
 }
 
-export function usageError(cause: string): GateError {
-  return new GateError(cause.replace(/\s*\n\s*/g, " "), "Add --help to see the commands and their options.");
+/** yargs lists every word that it could not place. The first is the mistake. */
+function describeUnknown(argv: readonly string[]): string | undefined {
+  const path = commandPath(argv);
+  const [next = "-"] = argv.slice(path.length);
+  const commands = path.length === 0 ? COMMANDS : path.at(-1)!.subcommands;
+  if (commands && !next.startsWith("-")) {
+    return `Unknown command "${next}". Did you mean ${nearest(next, commands.map(nameOf))}?`;
+  }
+  if (path.length === 0) return undefined;
+  const flags = Object.entries(optionsOf(path)).flatMap(([name, { type }]) =>
+    type === "boolean" ? [`--${name}`, `--no-${name}`] : [`--${name}`],
+  );
+  const unknown = argv
+    .map((word) => word.split("=")[0]!)
+    .find((it) => /^--./.test(it) && !flags.includes(it));
+  return unknown && `Unknown option ${unknown}. Did you mean ${nearest(unknown, flags)}?`;
 }
 
 function toYargs(name: string, { required, ...option }: Option): Options {
