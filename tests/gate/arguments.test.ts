@@ -22,9 +22,9 @@ const commandLine = fc.constantFrom(...pathsOf(COMMANDS)).chain((path) => {
 });
 
 test("where the quick parser answers, yargs gives the same answer", () => {
-  const own = ({ _, $0, "--": rest = [], ...values }) => ({
+  const own = ({ "--": rest = [], ...values }) => ({
     rest,
-    ...Object.fromEntries(Object.entries(values).filter(([name]) => !name.includes("-"))),
+    ...Object.fromEntries(Object.entries(values).filter(([name]) => /^[a-z]+$/i.test(name))),
   });
   fc.assert(
     fc.property(commandLine, (argv) => {

@@ -93,7 +93,14 @@ async function namesInHistory(repository: Repository, heads: readonly string[]):
     if (tip !== undefined) tips.push(tip);
   }
   if (tips.length === 0) return [];
-  const commits = await repository.text(["rev-list", "--topo-order", "--reverse", ...tips, "--", POLICY_PATH]);
+  const commits = await repository.text([
+    "rev-list",
+    "--topo-order",
+    "--reverse",
+    ...tips,
+    "--",
+    POLICY_PATH,
+  ]);
   const names = new Set<string>();
   let failure: unknown;
   for (const commit of commits.split("\n").filter(Boolean)) {
