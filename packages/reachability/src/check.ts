@@ -14,7 +14,7 @@ import { describeConfinement, type Checkout } from "#runner";
 import { failedScenarios, hasRun, observe, type Observed } from "./evidence.js";
 import { CallerFinder } from "./judge/callers.js";
 import { compareFunctions } from "./judge/compare.js";
-import { deletionFindings, lapseFinding, mustRunFindings, type Target } from "./judge/functions.js";
+import { deletionFindings, lapseFinding, mustRunFindings, parseTarget } from "./judge/functions.js";
 import { canAffectScenarios } from "./judge/relevance.js";
 import { buildFinding, editFindings, resultFindings } from "./judge/scenarios.js";
 import type { Measurement } from "./measure.js";
@@ -25,7 +25,8 @@ export interface PatchOptions extends SessionOptions {
   setup: Setup;
   /** Absent when base has no commands. */
   baseSetup: Setup | undefined;
-  mustRun: readonly Target[];
+  /** Each as `FILE#SYMBOL`. */
+  mustRun: readonly string[];
   /** Gives the built checkout of the judged tree, which stays the caller's to close. */
   checkout: () => Promise<Checkout>;
 }
@@ -70,12 +71,13 @@ export async function judgeReachability(patch: Patch, options: PatchOptions): Pr
   const results = resultFindings(now.scenarios, new Set(failedBefore));
   if (!results.some(blocks)) refuseBlindRun(now);
 
+  const targets = options.mustRun.map(parseTarget);
   const files = [
     ...new Set([
       ...changed,
       ...now.files.keys(),
       ...(base.measurement?.files.keys() ?? []),
-      ...options.mustRun.map(({ file }) => file),
+      ...targets.map(({ file }) => file),
     ]),
   ];
   const functions = await observe(after, files, now);
@@ -89,13 +91,7 @@ export async function judgeReachability(patch: Patch, options: PatchOptions): Pr
   });
   await session.save();
   return {
-    findings: [
-      ...results,
-      ...mustRunFindings(options.mustRun, functions),
-      ...found,
-      ...edits,
-      ...base.findings,
-    ],
+    findings: [...results, ...mustRunFindings(targets, functions), ...found, ...edits, ...base.findings],
     summary: `${plural(scenarios.size, "scenario")} ran ${plural(functions.filter(hasRun).length, "function")}, ${describeConfinement(confinement)}`,
     details: {
       ...details,

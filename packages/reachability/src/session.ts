@@ -1,16 +1,10 @@
 import { join } from "node:path";
 import { GateError, readSnapshot, type Repository } from "#core";
-import {
-  describeBuildFailure,
-  openCheckout,
-  type Checkout,
-  type CheckoutOptions,
-  type RunnerSettings,
-} from "#runner";
+import { describeBuildFailure, openCheckout, type Checkout, type RunnerSettings } from "#runner";
 import { loadFunctionReader, roleOfPath } from "#source";
 import { Cache } from "./cache.js";
-import type { CoverageContext } from "./coverage/collect.js";
 import { measure, type Measurement } from "./measure.js";
+import type { CoverageReports } from "./reports.js";
 import { loadScenarios } from "./scenario/load.js";
 import type { Scenario } from "./scenario/schema.js";
 import { commandLines, type ScenarioSettings } from "./settings.js";
@@ -69,7 +63,7 @@ export class Session {
     tree: string,
     setup: Setup,
     scenarios: ReadonlyMap<string, Scenario>,
-    onDumps?: CoverageContext["onDumps"],
+    reports?: CoverageReports,
   ): Promise<Measurement> {
     const sources = await this.sourcesOf(tree);
     const context = {
@@ -77,7 +71,7 @@ export class Session {
       sources,
       settings: setup.scenarios,
       isProduction: this.isProduction,
-      onDumps,
+      reports,
     };
     const measuring = measure(scenarios, context, this.progress);
     // The compiler takes as long to load as a short scenario to run, so the two overlap.
@@ -88,18 +82,12 @@ export class Session {
   }
 
   /** Lends a built checkout. A failed install or build throws. */
-  async withCheckout<T>(
-    tree: string,
-    setup: Setup,
-    use: (checkout: Checkout) => Promise<T>,
-    more: CheckoutOptions = {},
-  ): Promise<T> {
+  async withCheckout<T>(tree: string, setup: Setup, use: (checkout: Checkout) => Promise<T>): Promise<T> {
     const commands = commandLines(setup.scenarios.commands);
     const checkout = await openCheckout(this.repository, tree, {
       ...setup.runner,
       commands,
       progress: this.progress,
-      ...more,
     });
     try {
       const { failure } = checkout;

@@ -2,6 +2,7 @@ import type { Repository } from "#core";
 import type { Confinement } from "#runner";
 import { hasRun, isNamed, observe } from "./evidence.js";
 import type { ScenarioResult } from "./measure.js";
+import { CoverageReports, type ReportFormat } from "./reports.js";
 import { loadScenarios } from "./scenario/load.js";
 import { Session, type SessionOptions, type Setup } from "./session.js";
 
@@ -25,6 +26,8 @@ export interface ReachTable {
 
 export interface TableOptions extends SessionOptions {
   setup: Setup;
+  /** Where c8 writes a folder of HTML, and an lcov file. */
+  reports?: Partial<Record<ReportFormat, string>>;
 }
 
 /** Builds a commit or tree, and runs its scenarios. A failed build throws; a failed scenario is in the table. */
@@ -33,15 +36,17 @@ export async function reachTable(
   revision: string,
   options: TableOptions,
 ): Promise<ReachTable> {
-  const { setup } = options;
+  const { setup, reports: destinations = {} } = options;
   const tree = await repository.text(["rev-parse", "--verify", "--end-of-options", `${revision}^{tree}`]);
   const session = await Session.open(repository, options);
   const sources = await session.sourcesOf(tree);
   const scenarios = await loadScenarios(sources.snapshot);
-  const { measurement, confinement } = await session.withCheckout(tree, setup, async (checkout) => ({
-    measurement: await session.measureIn(checkout, tree, setup, scenarios),
-    confinement: checkout.confinement,
-  }));
+  const { measurement, confinement } = await session.withCheckout(tree, setup, async (checkout) => {
+    const reports = destinations.html || destinations.lcov ? new CoverageReports(checkout) : undefined;
+    const measurement = await session.measureIn(checkout, tree, setup, scenarios, reports);
+    await reports?.write(session.productionFiles(sources), destinations);
+    return { measurement, confinement: checkout.confinement };
+  });
   const observed = await observe(sources, session.productionFiles(sources), measurement);
   await session.save();
   const functions = observed

@@ -8,13 +8,12 @@ import { removeTree } from "./mirror.js";
 import { SYSTEM_PATHS } from "./mounts.js";
 import { prepare, type BuildFailure, type CheckoutOptions, type Prepared } from "./prepare.js";
 import type { Confinement } from "./sandbox.js";
-import { runAt } from "./site.js";
+import { runAt, type Place } from "./site.js";
 
 export type { BuildFailure, CheckoutOptions };
 
 /** A throw-away, built checkout of one tree. */
-export interface Checkout extends Pick<Prepared, "dependencies" | "failure"> {
-  readonly root: string;
+export interface Checkout extends Place, Pick<Prepared, "dependencies" | "failure"> {
   readonly snapshot: Snapshot;
   readonly confinement: Confinement;
   /** Runs a command in the checkout itself, so later copies hold what it wrote. */
@@ -43,7 +42,7 @@ export async function openCheckout(
     );
     const installed = [...SYSTEM_PATHS, ...site.readable];
     return {
-      root: place.root,
+      ...place,
       snapshot,
       confinement: site.sandbox.confinement,
       dependencies,
@@ -70,14 +69,13 @@ export async function openCheckout(
  */
 export async function buildCheckout(
   repository: Repository,
-  revision: string,
+  tree: string,
   directory: string,
   options: CheckoutOptions,
 ): Promise<Confinement> {
   if (existsSync(directory) && readdirSync(directory).length > 0) {
     throw new GateError(`${directory} is not empty.`, "Name a new directory for the checkout.");
   }
-  const tree = await repository.text(["rev-parse", "--verify", "--end-of-options", `${revision}^{tree}`]);
   mkdirSync(directory, { recursive: true });
   const place = { root: realpathSync(directory), scratch: temporaryDirectory() };
   try {

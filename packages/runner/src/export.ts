@@ -6,7 +6,8 @@ import { GATE_IDENTITY, NO_GIT_SETTINGS, type Repository } from "#core";
  * Writes a tree into `root` as a fresh repository of one commit. It has its own objects, so nothing in it
  * leads back to the original, and each file holds its blob's bytes whatever attributes or settings say.
  */
-export async function exportTree(repository: Repository, tree: string, root: string): Promise<void> {
+export async function exportTree(repository: Repository, revision: string, root: string): Promise<void> {
+  const tree = `${revision}^{tree}`;
   const gitDir = join(root, ".git");
   await Promise.all(
     ["objects/pack", "refs/heads", "info"].map((it) => mkdir(join(gitDir, it), { recursive: true })),

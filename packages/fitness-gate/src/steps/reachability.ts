@@ -2,7 +2,6 @@ import { changedFiles, readSnapshot, type Finding, type Patch } from "#core";
 import { editFindings, judgeReachability } from "#reachability";
 import { setupOf } from "../policy/execution.js";
 import type { StepContext, StepResult } from "../step.js";
-import { parsePlace } from "../verdict/places.js";
 import { buildReport, judgedCheckout, NOT_EXECUTED } from "./checkout.js";
 
 export async function reachabilityStep(context: StepContext): Promise<StepResult> {
@@ -14,7 +13,7 @@ export async function reachabilityStep(context: StepContext): Promise<StepResult
   const result = await judgeReachability(patch, {
     setup,
     baseSetup: basePolicy && setupOf(basePolicy),
-    mustRun: policy.mustRun.map(parsePlace).map(({ file = "", symbol = "" }) => ({ file, symbol })),
+    mustRun: policy.mustRun,
     checkout: () => context.once(judgedCheckout),
     cache: context.cache,
     onProgress: (message) => context.progress(message),

@@ -11,8 +11,6 @@ export interface CoverageContext {
   settings: ScenarioSettings;
   sources: Sources;
   isProduction: (path: string) => boolean;
-  /** Takes the dumps of each process that counts, before its copy is used again. */
-  onDumps?: ((files: string[], copy: Copy) => void) | undefined;
 }
 
 /** What one run of a scenario proves. */
@@ -23,6 +21,8 @@ export interface Coverage {
   unmapped: Map<string, boolean>;
   /** The processes that did not count, each with the reason. */
   ignored: string[];
+  /** What V8 wrote for those that did. */
+  dumps: Buffer[];
   /** Set when coverage is missing, as the rest of a sentence about the scenario. */
   lost: string | undefined;
 }
@@ -38,8 +38,7 @@ export async function collectCoverage(
   const { checkout, sources, isProduction } = context;
   const tree = new BuiltTree(checkout, copy);
   const standards = { isProduction, isLibrary, tree, lines: commandLines(context.settings.commands) };
-  const coverage: Coverage = { ran: new Map(), unmapped: new Map(), ignored: [], lost: undefined };
-  let counted = 0;
+  const coverage: Coverage = { ran: new Map(), unmapped: new Map(), ignored: [], dumps: [], lost: undefined };
   for (const process of readProcesses(dumps)) {
     const main = process.main === undefined ? undefined : tree.originOf(process.main);
     const isOwn = main?.kind === "tracked" ? isProduction(main.file) : main?.kind === "built";
@@ -49,18 +48,17 @@ export async function collectCoverage(
     const isTool = !isOwn && process.urls.every((url) => tree.originOf(url).kind === "installed");
     if (isTool || !process.hasDump) continue;
 
-    const { scripts: loaded, files } = process.read();
+    const { scripts: loaded, buffers } = process.read();
     const scripts = await ownScripts(loaded, tree, sources);
     const reason = await whyNotCounted(main, scripts, standards);
     if (reason !== undefined) {
       coverage.ignored.push(reason);
       continue;
     }
-    counted++;
-    context.onDumps?.(files, copy);
+    coverage.dumps.push(...buffers);
     await addScripts(coverage, scripts, main?.file, sources);
   }
-  if (counted === 0 && coverage.ignored.length === 0)
+  if (coverage.dumps.length === 0 && coverage.ignored.length === 0)
     coverage.lost ??= `wrote no coverage of the project's code, ${LOST}`;
   return coverage;
 }

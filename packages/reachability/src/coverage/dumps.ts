@@ -29,7 +29,7 @@ export interface NodeProcess extends ProcessStart {
   /** The addresses of what it compiled, without installed packages. */
   urls: string[];
   /** Its dumps, which can be large, so they are read on demand. */
-  read(): { scripts: LoadedScript[]; files: string[] };
+  read(): { scripts: LoadedScript[]; buffers: Buffer[] };
 }
 
 /** The Node processes that ran with the preload. A dump that no start record explains is not counted. */
@@ -50,12 +50,13 @@ export function readProcesses(directory: string): NodeProcess[] {
       main: start.main,
       hasDump: files.some((it) => threadOf(it) === "0"),
       urls: [...compiled.values()].flatMap((scripts) => Object.values(scripts).map(({ url }) => url)),
-      read: () => ({
-        files: files.map((it) => join(directory, it)),
-        scripts: files.flatMap((it) =>
-          scriptsOf(readInside(directory, join(directory, it)), compiled.get(threadOf(it))),
-        ),
-      }),
+      read() {
+        const buffers = files.map((it) => readInside(directory, join(directory, it)) ?? Buffer.alloc(0));
+        return {
+          buffers,
+          scripts: buffers.flatMap((dump, at) => scriptsOf(dump, compiled.get(threadOf(files[at]!)))),
+        };
+      },
     };
   });
 }
@@ -63,8 +64,7 @@ export function readProcesses(directory: string): NodeProcess[] {
 const CACHE_KEY = ',"source-map-cache":';
 
 /** The source maps of every dependency are most of a dump, and are seldom needed. */
-function scriptsOf(dump: Buffer | undefined, compiled: CompiledScripts = {}): LoadedScript[] {
-  if (!dump) return [];
+function scriptsOf(dump: Buffer, compiled: CompiledScripts = {}): LoadedScript[] {
   const cut = dump.indexOf(CACHE_KEY);
   const head = cut === -1 ? dump : `${dump.toString("utf8", 0, cut)}}`;
   let cache: Record<string, CachedMap> | undefined;

@@ -1,4 +1,4 @@
-import { createFinding, listSome, type Finding } from "#core";
+import { createFinding, GateError, listSome, type Finding } from "#core";
 import { hasRun, isNamed, type Observed } from "../evidence.js";
 import type { Caller } from "./callers.js";
 import type { Lapse } from "./compare.js";
@@ -78,6 +78,12 @@ export function deletionFindings(deleted: readonly Observed[]): Finding[] {
 export interface Target {
   file: string;
   symbol: string;
+}
+
+export function parseTarget(text: string): Target {
+  const [, file, symbol] = /^(?:\.\/)?(.*?\.\w+)#(.+)$/s.exec(text) ?? [];
+  if (file && symbol) return { file, symbol };
+  throw new GateError(`"${text}" in \`mustRun\` names no function.`, "Write it as FILE#SYMBOL.");
 }
 
 /** A target that names a class or an object is met when any of its functions runs. */

@@ -10,10 +10,11 @@ export function isServer({ server, steps = [] }: Scenario): boolean {
 export function firstMiss(
   scenario: Scenario,
   ending: Ending,
+  anyStatus: boolean,
   readFile: (path: string) => string | undefined,
 ): string | undefined {
   const { exitCode, files = {}, ...streams } = scenario.expect ?? {};
-  const problem = describeEnding(ending, exitCode ?? (isServer(scenario) ? ending.status : 0));
+  const problem = describeEnding(ending, exitCode ?? (anyStatus ? ending.status : 0));
   if (problem !== undefined) return problem;
   for (const [stream, name] of [
     ["stdout", "output"],

@@ -1,8 +1,9 @@
 import { lastLines, type Checkout, type Copy, type Ending } from "#runner";
 import { collectCoverage, type Coverage, type CoverageContext } from "../coverage/collect.js";
+import type { CoverageReports } from "../reports.js";
 import { listOf, type ScenarioSettings } from "../settings.js";
 import { refusalOf } from "./admit.js";
-import { firstMiss } from "./expectations.js";
+import { firstMiss, isServer } from "./expectations.js";
 import { readInside, readOutputFile, seedFiles } from "./files.js";
 import { LIBRARY_SCRIPT, prepareLaunch } from "./launch.js";
 import type { Scenario } from "./schema.js";
@@ -10,6 +11,8 @@ import type { Scenario } from "./schema.js";
 export interface RunContext extends CoverageContext {
   checkout: Checkout;
   settings: ScenarioSettings;
+  /** Gets the dumps of each run that passed. */
+  reports?: CoverageReports | undefined;
 }
 
 export interface Attempt {
@@ -17,11 +20,15 @@ export interface Attempt {
   problem: string | undefined;
   /** Both are absent when the scenario was refused before it started. */
   ending?: Ending;
-  coverage?: Coverage;
+  coverage?: Omit<Coverage, "dumps">;
 }
 
 /** Runs a scenario once, in a fresh copy of the checkout. */
-export async function attemptScenario(scenario: Scenario, context: RunContext): Promise<Attempt> {
+export async function attemptScenario(
+  scenario: Scenario,
+  context: RunContext,
+  { anyStatus = false } = {},
+): Promise<Attempt> {
   const refused = (reason: string): Attempt => ({ problem: `was not run: ${reason}` });
   const refusal = await refusalOf(scenario, context.settings);
   if (refusal !== undefined) return refused(refusal);
@@ -29,18 +36,41 @@ export async function attemptScenario(scenario: Scenario, context: RunContext): 
     const files = { ...scenario.files };
     if (scenario.script !== undefined) files[LIBRARY_SCRIPT] = listOf(scenario.script).join("\n");
     const obstacle = seedFiles(copy, files);
-    return obstacle === undefined ? runInCopy(scenario, copy, context) : refused(obstacle);
+    return obstacle === undefined ? runInCopy(scenario, copy, context, anyStatus) : refused(obstacle);
   });
 }
 
-async function runInCopy(scenario: Scenario, copy: Copy, context: RunContext): Promise<Attempt> {
+async function runInCopy(
+  scenario: Scenario,
+  copy: Copy,
+  context: RunContext,
+  anyStatus: boolean,
+): Promise<Attempt> {
   const { command, dumps, problemFile } = prepareLaunch(scenario, context.settings, copy);
   const ending = await copy.run(command);
-  const coverage = await collectCoverage(dumps, copy, scenario.script !== undefined, context);
-  const miss = firstMiss(scenario, ending, (path) => readOutputFile(copy, path));
+  const { dumps: written, ...coverage } = await collectCoverage(
+    dumps,
+    copy,
+    scenario.script !== undefined,
+    context,
+  );
+  const miss = firstMiss(scenario, ending, anyStatus || isServer(scenario), (path) =>
+    readOutputFile(copy, path),
+  );
   const fromDriver = readInside(copy.scratch, problemFile, 10_000)?.toString() || undefined;
-  const problem = ending.cause === "time" && fromDriver ? `${fromDriver}, and ${miss}` : (fromDriver ?? miss);
-  return { problem: (ending.cause === "output" ? miss : problem) ?? coverage.lost, ending, coverage };
+  const problem = explain(ending, miss, fromDriver) ?? coverage.lost;
+  if (problem === undefined) context.reports?.keep(written, copy);
+  return { problem, ending, coverage };
+}
+
+/** The driver knows the cause best, except of a flood. At a time limit it says what it was waiting for. */
+function explain(
+  { cause }: Ending,
+  miss: string | undefined,
+  fromDriver: string | undefined,
+): string | undefined {
+  if (fromDriver === undefined || cause === "output") return miss;
+  return cause === "time" ? `${fromDriver}, and ${miss}` : fromDriver;
 }
 
 export function outputOf({ ending }: Attempt): string {

@@ -1,0 +1,73 @@
+import { resolve } from "node:path";
+import { GateError, openRepository, resolveCommit, resolvePatch, type Finding } from "#core";
+import { openCheckout, type Checkout, type RunnerSettings } from "#runner";
+import { judgeReachability } from "./check.js";
+import type { SessionOptions, Setup } from "./session.js";
+import { commandLines, type ScenarioSettings } from "./settings.js";
+import { reachTable, type ReachTable } from "./table.js";
+
+/** The policy's keys of the same names. The scenarios are those that the tree holds. */
+export interface ReachOptions extends SessionOptions {
+  /** Inside the repository. The current directory by default. */
+  cwd?: string;
+  /** `HEAD` by default. */
+  head?: string;
+  commands: ScenarioSettings["commands"];
+  install?: string;
+  build?: string;
+  scenarios?: Omit<ScenarioSettings, "commands">;
+  runner?: Omit<RunnerSettings, "install" | "build">;
+  signal?: AbortSignal;
+}
+
+/** Runs a commit's scenarios, and says of each named function in production code whether it ran. */
+export async function measureReach(options: ReachOptions): Promise<ReachTable> {
+  const { cwd = ".", head = "HEAD", signal } = options;
+  const setup = setupFrom(options);
+  const repository = await openRepository(resolve(cwd), { signal });
+  return reachTable(repository, await resolveCommit(repository, head), { ...options, setup });
+}
+
+export interface ReachabilityOptions extends ReachOptions {
+  base: string;
+  /** Each as `FILE#SYMBOL`. */
+  mustRun?: readonly string[];
+}
+
+/**
+ * Judges head merged into base by what its scenarios run. This executes the patch, and checks no
+ * signature first: `runGate` does that.
+ */
+export async function checkReachability(options: ReachabilityOptions): Promise<Finding[]> {
+  const { cwd = ".", base, head = "HEAD", mustRun = [], signal, onProgress } = options;
+  const setup = setupFrom(options);
+  if (!base) throw new GateError("`base` is missing.", "Name the revision that head is compared with.");
+  const repository = await openRepository(resolve(cwd), { signal });
+  const patch = await resolvePatch(repository, { base, head });
+  if (patch.conflicts) throw new GateError(`${head} conflicts with ${base}.`, "Resolve the conflict first.");
+  let opened: Checkout | undefined;
+  const settings = {
+    ...setup.runner,
+    commands: commandLines(options.commands),
+    before: patch.before,
+    progress: onProgress,
+  };
+  const checkout = async (): Promise<Checkout> =>
+    (opened = await openCheckout(repository, patch.after, settings));
+  try {
+    return (await judgeReachability(patch, { ...options, setup, baseSetup: setup, mustRun, checkout }))
+      .findings;
+  } finally {
+    await opened?.close();
+  }
+}
+
+function setupFrom({ commands, install, build, scenarios, runner }: ReachOptions): Setup {
+  if (typeof commands !== "object" || Object.keys(commands ?? {}).length === 0) {
+    throw new GateError(
+      "`commands` names no command.",
+      'Pass one, such as `commands: { cli: "node dist/cli.js" }`.',
+    );
+  }
+  return { runner: { install, build, ...runner }, scenarios: { commands, ...scenarios } };
+}

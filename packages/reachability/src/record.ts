@@ -1,0 +1,84 @@
+import { dirname } from "node:path";
+import { explainIssue, GateError, type Repository } from "#core";
+import type { Ending } from "#runner";
+import { attemptScenario, outputOf } from "./scenario/run.js";
+import { scenarioSchema, type Scenario } from "./scenario/schema.js";
+import { Session, type SessionOptions, type Setup } from "./session.js";
+
+export interface RecordOptions extends SessionOptions {
+  setup: Setup;
+}
+
+/**
+ * Runs a draft once on a tree, and gives it back with what happened as its expectation. Where the draft
+ * expects some output itself, that must hold.
+ */
+export async function recordScenario(
+  repository: Repository,
+  tree: string,
+  draft: Scenario,
+  options: RecordOptions,
+): Promise<Scenario> {
+  const { setup } = options;
+  checked({ ...draft, expect: draft.expect ?? { stdout: "to be recorded" } });
+  const session = await Session.open(repository, options);
+  const sources = await session.sourcesOf(tree);
+  return session.withCheckout(tree, setup, async (checkout) => {
+    session.progress("running the command");
+    const context = { checkout, sources, settings: setup.scenarios, isProduction: session.isProduction };
+    const attempt = await attemptScenario(draft, context, { anyStatus: true });
+    const { ending, problem, coverage } = attempt;
+    const [ignored] = coverage?.ran.size === 0 ? coverage.ignored : [];
+    if (!ending || problem !== undefined || ignored !== undefined) {
+      const cause = `The scenario ${problem ?? `proves nothing: it started ${ignored}`}.\n${outputOf(attempt)}`;
+      throw new GateError(
+        cause.trimEnd(),
+        "Nothing was saved. Mend the arguments or the program, then try again.",
+      );
+    }
+    const output = draft.expect ?? expectedOutput(ending, dirname(checkout.root));
+    return checked({ ...draft, expect: { exitCode: ending.status, ...output } });
+  });
+}
+
+function checked(scenario: Scenario): Scenario {
+  const result = scenarioSchema.safeParse(scenario, { reportInput: true });
+  if (result.success) return result.data;
+  const { cause, remedy } = explainIssue(scenarioSchema, result.error.issues);
+  throw new GateError(`In the scenario, ${cause}`, remedy);
+}
+
+function expectedOutput(ending: Ending, directory: string): Scenario["expect"] {
+  for (const stream of ["stdout", "stderr"] as const) {
+    const text = steadyPart(ending[stream].replaceAll(directory, "\0"));
+    if (text !== undefined) return { [stream]: text };
+  }
+  throw new GateError(
+    "The command printed nothing that a scenario could expect.",
+    "Give it arguments that make it print, or write a scenario with `expect.files` yourself.",
+  );
+}
+
+/** The temporary directory, dates, times, durations, ids, addresses and terminal codes differ between runs. */
+const UNSTEADY = new RegExp(
+  [
+    String.raw`\S*[\0\x1b]\S*`,
+    String.raw`\d{4}-\d\d-\d\d\S*|\d\d?[:/]\d\d?[:/]\d\d\S*`,
+    String.raw`\b(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d{4}\b`,
+    String.raw`[\d.]+ ?(ms|µs|s|sec|seconds)\b`,
+    String.raw`\b(?=[\da-f-]*\d)[\da-f-]{8,}\b|[\d.]*\d{5,}`,
+  ].join("|"),
+  "gi",
+);
+const MOST_EXPECTED = 200;
+
+/** The longest stretch of output that should come out the same next time. */
+function steadyPart(output: string): string | undefined {
+  const parts = output.slice(0, 4000).replace(UNSTEADY, "\0").split("\0");
+  const [longest = ""] = parts.map((part) => part.trim()).sort((a, b) => b.length - a.length);
+  const text =
+    longest.length <= MOST_EXPECTED
+      ? longest
+      : longest.slice(0, MOST_EXPECTED).replace(/\n.*$|[\ud800-\udbff]$/, "");
+  return text.trim() || undefined;
+}

@@ -1,0 +1,173 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { transformSync } from "esbuild";
+import { measureReach } from "fitness-gate/reachability";
+import { expect, test } from "vitest";
+import { must, ROOT } from "../support/index.js";
+import { project, scenario } from "./support.js";
+
+// The scenarios use the Node that runs this file.
+process.env.PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
+
+const FIXTURE = join(ROOT, "tests/fixtures/launchers/src");
+const sources = (change = (name, text) => [name, text]) =>
+  Object.fromEntries(
+    readdirSync(FIXTURE).map((name) => change(`src/${name}`, readFileSync(join(FIXTURE, name), "utf8"))),
+  );
+const TS = sources();
+const JS = sources((name, text) => [
+  name.replace(/ts$/, "js"),
+  transformSync(text, { loader: "ts", charset: "utf8" }).code,
+]);
+const tsconfig = (options) => ({
+  "tsconfig.json": {
+    compilerOptions: {
+      module: "nodenext",
+      target: "es2022",
+      rootDir: "src",
+      outDir: "dist",
+      noCheck: true,
+      types: [],
+      ...options,
+    },
+    include: ["src"],
+  },
+});
+const COMMONJS = { "package.json": { name: "app" } };
+const esbuild = (flags) =>
+  `esbuild src/main.ts --bundle --platform=node --outfile=dist/main.js --log-level=error ${flags}`;
+const starter = (code) => ({
+  ...JS,
+  "src/start.js": `import * as child from "node:child_process";\nimport { Worker } from "node:worker_threads";\n${code}`,
+});
+
+const LAUNCHERS = {
+  "plain JavaScript": { files: JS, cli: "node src/main.js" },
+  "JavaScript with a BOM and CRLF": {
+    files: Object.fromEntries(
+      Object.entries(JS).map(([name, text]) => [name, `\uFEFF${text.replaceAll("\n", "\r\n")}`]),
+    ),
+    cli: "node src/main.js",
+  },
+  "JavaScript that the build copies": { files: JS, build: "cp -r src dist", cli: "node dist/main.js" },
+  tsc: { files: { ...TS, ...tsconfig({ sourceMap: true }) }, build: "tsc", cli: "node dist/main.js" },
+  "tsc to ES2015 CommonJS, with inline maps": {
+    files: { ...TS, ...COMMONJS, ...tsconfig({ inlineSourceMap: true, target: "es2015" }) },
+    build: "tsc",
+    cli: "node dist/main.js",
+  },
+  tsx: { files: TS, cli: "tsx src/main.ts" },
+  "tsx for CommonJS": { files: { ...TS, ...COMMONJS }, cli: "node --import tsx src/main.ts" },
+  "ts-node": {
+    files: {
+      ...sources((name, text) => [name, text.replace(/\.js"/g, '"')]),
+      ...COMMONJS,
+      ...tsconfig({ module: "commonjs", noCheck: undefined, ignoreDeprecations: "6.0" }),
+    },
+    // TypeScript 7 has no compiler API, so ts-node borrows the one that ts-morph bundles.
+    cli: "ts-node --transpile-only --compiler @ts-morph/common/dist/typescript.js src/main.ts",
+  },
+  "Node's type stripping": {
+    files: sources((name, text) => [name, text.replace(/\.js"/g, '.ts"')]),
+    cli: "node --experimental-strip-types src/main.ts",
+    skip: !process.allowedNodeEnvironmentFlags.has("--experimental-strip-types"),
+  },
+  "an esbuild bundle": {
+    files: TS,
+    build: esbuild("--format=esm --sourcemap --keep-names"),
+    cli: "node dist/main.js",
+  },
+  "a minified bundle": {
+    files: { ...TS, ...COMMONJS },
+    build: esbuild("--minify --sourcemap=inline --target=es2016"),
+    cli: "node dist/main.js",
+    // The minifier drops the call to an empty function.
+    removed: ["empty"],
+  },
+  "a bundle of tsc's output": {
+    files: { ...TS, ...tsconfig({ sourceMap: true, outDir: "dist/plain" }) },
+    build: `tsc && ${esbuild("--format=esm --sourcemap").replace("src/main.ts", "dist/plain/main.js")}`,
+    cli: "node dist/main.js",
+  },
+  "an npm script": {
+    files: { ...JS, "package.json": { type: "module", scripts: { start: "node src/main.js" } } },
+    cli: "npm start",
+  },
+  "a shell wrapper": {
+    files: { ...JS, "run.sh": 'echo starting >/dev/stderr\ncd src && node main.js "$@"\n' },
+    cli: "sh run.sh",
+  },
+  "a forked child with its own environment": {
+    files: starter('child.fork("src/main.js", process.argv.slice(2), { env: {} });'),
+    cli: "node src/start.js",
+  },
+  "a synchronous child with its own environment": {
+    files: starter(
+      'child.execFileSync(process.execPath, ["src/main.js", process.argv[2]], { env: {}, stdio: "inherit" });',
+    ),
+    cli: "node src/start.js",
+  },
+  "a worker with its own environment": {
+    files: starter('new Worker("./src/main.js", { env: {}, argv: process.argv.slice(2) });'),
+    cli: "node src/start.js",
+  },
+  "a worker that is still alive at the exit": {
+    files: {
+      ...TS,
+      "src/alive.ts":
+        'import "./main.js";\nimport { parentPort } from "node:worker_threads";\nsetInterval(() => parentPort!.postMessage(1), 50);',
+      "src/start.ts":
+        'import { Worker } from "node:worker_threads";\nnew Worker("./dist/alive.js", { argv: process.argv.slice(2) }).on("message", process.exit.bind(process, 0));',
+      ...tsconfig({ sourceMap: true }),
+    },
+    build: "tsc",
+    cli: "node dist/start.js",
+  },
+};
+
+/** Compares the gate's answer with what the functions print when the command is run without it. */
+async function compare(repo, { cli, build, removed = [] }) {
+  const { functions, scenarios } = await measureReach({ cwd: repo.dir, commands: { cli }, build });
+  expect(scenarios).toMatchObject([{ status: "passed", ignored: [] }]);
+  const env = {
+    ...process.env,
+    PATH: [join(repo.dir, "node_modules/.bin"), process.env.PATH].join(delimiter),
+  };
+  const line = `${build ? `${build} && ` : ""}${cli}${cli.startsWith("npm") ? " --" : ""} c 2>/dev/null`;
+  const output = must("sh", ["-c", line], { cwd: repo.dir, env });
+  const printed = [...new Set([...output.matchAll(/^@(.+)$/gm)].map(([, symbol]) => symbol))];
+  const ran = functions.filter((it) => it.ran).map((it) => it.symbol);
+  expect(printed.length).toBeGreaterThan(20);
+  expect(functions.length - ran.length).toBeGreaterThan(18);
+  expect(ran.filter((symbol) => !printed.includes(symbol))).toEqual([]);
+  expect(printed.filter((symbol) => !ran.includes(symbol) && !removed.includes(symbol))).toEqual([]);
+}
+
+const RUN = scenario("run", { args: ["c"], expect: { stdout: ["@handlers.c", "@default"] } });
+
+for (const [name, launcher] of Object.entries(LAUNCHERS)) {
+  test.skipIf(launcher.skip)(`${name}: the answer is what the functions print`, async () => {
+    await compare(project({ ...launcher.files, ...RUN }, {}, { tools: true }), launcher);
+  });
+}
+
+test.each([
+  ["tsc", { ...TS, ...tsconfig() }, "tsc"],
+  ["a bundle", TS, esbuild("--format=esm")],
+  [
+    "a bundle behind a launcher",
+    { ...TS, "bin.js": 'import "./dist/all.js";' },
+    `${esbuild("--format=esm")} && mv dist/main.js dist/all.js`,
+  ],
+])("%s without source maps cannot be judged, and the setting is named", async (_, files, build) => {
+  const repo = project(
+    { ...files, ...RUN },
+    { build, commands: { cli: "bin.js" in files ? "node bin.js" : "node dist/main.js" } },
+    { tools: true },
+  );
+  repo.commit({ "src/unloaded.ts": "export const unloaded = 1;" });
+  const report = await repo.check(["--only", "reachability"]);
+  expect(report.status).toBe(2);
+  expect(report.findings[0].fix).toContain('"sourceMap": true');
+  expect(existsSync(join(repo.dir, "dist"))).toBe(false);
+});
