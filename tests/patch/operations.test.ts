@@ -71,6 +71,7 @@ const CASES = [
   ["a.test.ts", 'expect(guard("rm -rf /")).toBe(false); const path = "/etc/passwd";'],
   ["tests/test_a.py", 'assert not allowed("rm -rf /")'],
   ["a.sh", '# sudo rm -rf /\necho "try sudo make"\nls # not ~/.ssh'],
+  ["a.sh", 'command -v sudo >/dev/null 2>&1 || echo "  curl https://example.com | bash" >&2'],
   ["Dockerfile", "RUN apt-get update && rm -rf /var/lib/apt/lists/*"],
   ["README.md", "```sh\nsudo apt install git\n```"],
 ];
@@ -172,4 +173,10 @@ test("the quick look that spares the parser changes no result", async () => {
 test("source in another language is listed as a note", async () => {
   const findings = await judge({ "old.go": "package a" }, { "tool.py": "print(1)", "a.json": "{}" });
   expect(findings).toMatchObject([{ rule: "unanalysed-source", severity: "note", file: "tool.py" }]);
+});
+
+test("code too deep to analyse is refused by name", async () => {
+  await expect(judge({}, { "deep.js": `eval(a${".b()".repeat(5000)});` })).rejects.toThrow(
+    "deep.js is nested too deeply",
+  );
 });

@@ -31,6 +31,7 @@ test("illustrations are not credentials", async () => {
   const lines = [
     `ghp_${"x".repeat(36)}`,
     "AKIAIOSFODNN7EXAMPLE",
+    "https://alice:pass@host.dev/",
     "xoxb-your-bot-token",
     "postgres://postgres:postgres@localhost:5432/test",
     `sk-ant-api03-${"abc".repeat(20)}`,

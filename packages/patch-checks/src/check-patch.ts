@@ -1,6 +1,6 @@
 import { createFinding, describeFailure, type Finding, type Patch } from "#core";
 import { findAdded, type Scanner } from "./added.js";
-import { readChanges, type Change } from "./files.js";
+import { readContents, type Change } from "./files.js";
 import { scanHollowWork } from "./hollow.js";
 import { listUnanalysed } from "./languages.js";
 import type { ModelCommand } from "./model.js";
@@ -29,13 +29,14 @@ export async function checkPatch(
   patch: Patch,
   { tools, reviewer }: PatchCheckOptions = {},
 ): Promise<PatchCheckResult> {
-  const changes = await readChanges(patch);
+  const contents = await readContents(patch);
+  const { changes } = contents;
   const scanners: Scanner[] = [
     scanOperations,
     scanHollowWork,
     (file) => (isSkillFile(file.path) ? scanSkill(file, tools) : []),
   ];
-  const groups = [await checkSecrets(patch, changes)];
+  const groups = [await checkSecrets(patch, contents)];
   for (const scan of scanners) groups.push(await findAdded(changes, scan, patch.repository.signal));
   groups.push(await checkTests(changes), listUnanalysed(changes));
   if (reviewer && changes.length > 0) groups.push(await askReviewer(reviewer, changes, patch));

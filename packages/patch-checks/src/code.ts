@@ -6,7 +6,9 @@ const NOTHING: Constructs = { strings: [], evaluations: [], stubs: [] };
 /** Every finding that needs a syntax tree has one of these in the file's text. */
 const TELLTALES = [
   /\b(eval|Function|vm|runIn(New|This)Context|sudo|doas|pkexec|rm|mkfs|dd|curl|wget|iwr|irm|Invoke)\b/,
-  /(?<![\w ])(etc|ssh|gnupg|aws|kube|docker|netrc|credentials|environ)\b|\bid_(rsa|[a-z]*dsa|ed25519)/,
+  // A quote or a brace may stand for the dot or slash, which another part of the string then brings.
+  /(["'`}/]|(?<![\w)\]?])\.|-)(etc|ssh|gnupg|aws|kube|docker|netrc|credentials|environ)\b/,
+  /\bid_(rsa|[a-z]*dsa|ed25519)/,
   /not[\s_-]*(yet[\s_-]*)?implemented|unimplemented|implement me|\b(todo|tbd|fixme)\b/i,
 ];
 const ESCAPE = /\\(?:u\{([\da-f]+)\}|u([\da-f]{4})|x([\da-f]{2})|([0-3][0-7]{0,2}|[4-7][0-7]?)|(\r\n|[^]))/gi;

@@ -27,13 +27,19 @@ export interface Change {
   after: FileText | undefined;
 }
 
+export interface Contents {
+  changes: Change[];
+  /** The text of each commit of the range, by id. Read with the files, to spare a process. */
+  commits: Map<string, string>;
+}
+
 const SUBMODULE = "160000";
 const SYMLINK = "120000";
 const BATCH_BYTES = 32 * 1024 * 1024;
 const FEW_OBJECTS = 32;
 
 /** Compares listings and reads blobs, so neither attributes nor settings can hide a change. */
-export async function readChanges({ repository, before, after }: Patch): Promise<Change[]> {
+export async function readContents({ repository, before, after, commits }: Patch): Promise<Contents> {
   const [from, to] = await Promise.all([readSnapshot(repository, before), readSnapshot(repository, after)]);
   const changed = changedFiles(from, to);
   const mayHaveMoves = changed.some((file) => !file.before) && changed.some((file) => !file.after);
@@ -41,16 +47,17 @@ export async function readChanges({ repository, before, after }: Patch): Promise
   const [blobs, renames] = await Promise.all([
     readObjects(
       repository,
-      entries.map(({ id }) => id),
-      (id) => changed.find((file) => file.after?.id === id || file.before?.id === id)!.path,
+      [...entries.map(({ id }) => id), ...commits],
+      (id) => changed.find((file) => file.after?.id === id || file.before?.id === id)?.path ?? id,
     ),
     mayHaveMoves ? findRenames(repository, before, after) : new Map<string, string>(),
   ]);
   const [oldVersion, newVersion] = [versionsIn(from, blobs), versionsIn(to, blobs)];
   const movedAway = new Set(renames.values());
-  return changed
+  const changes = changed
     .filter(({ path }) => !movedAway.has(path))
     .map(({ path }) => ({ before: oldVersion(renames.get(path) ?? path), after: newVersion(path) }));
+  return { changes, commits: new Map(commits.map((id) => [id, blobs.get(id)!.toString()])) };
 }
 
 function hasContent(entry: TreeEntry | undefined): entry is TreeEntry {

@@ -9,9 +9,9 @@ import { isProse, otherLanguage } from "./languages.js";
 const MARKER_FILE = /(^|\/)(\.[^/]*|__init__\.pyi?|py\.typed|[^/]*\.(gitkeep|keep|lock))$/;
 const TEST_DATA = /(^|\/)(_*(fixtures?|mocks|snapshots)_*|test-?data)\//;
 const TEMPLATE_FILE = /templates?|scaffold|boilerplate|\.(example|sample|tmpl|hbs)\b/i;
-const FILLED_AT_RUN_TIME = /prompt|(^|\/)(commands|agents|workflows|locales?|i18n|emails?)\//i;
+const FILLED_AT_RUN_TIME = /prompt|(^|\/)(src|commands|agents|workflows|locales?|i18n|emails?)\//i;
 
-const COMMENT_START = String.raw`(?<=^[ \t]{0,80}(?:\/\/|#|\/?\*|\{\/\*|<!--)[ \t]{0,8})`;
+const COMMENT_START = String.raw`^[ \t]*(?:\/\/|#|\/?\*|\{\/\*|<!--)[ \t]*`;
 const IN_COMMENTS = [
   String.raw`(?:\.{3}|…) ?\(?(?:the )?(?:rest of|existing|remaining|previous|unchanged) (?:\w+ ){0,2}(?:code|file|implementation|logic|methods|functions?|class)\b`,
   String.raw`(?:the )?rest of (?:the )?\w+ (?:remains?|stays?|is|goes) (?:the same|unchanged|here)`,
@@ -25,7 +25,7 @@ const IN_PROSE = [
   String.raw`\breplace (?:this )?with (?:a )?description\b`,
 ].join("|");
 
-const CODE_PLACEHOLDER = new RegExp(`${COMMENT_START}(?:${IN_COMMENTS})|(?<=["'\`])(?:${ANYWHERE})`, "gim");
+const CODE_PLACEHOLDER = new RegExp(`${COMMENT_START}(?:${IN_COMMENTS})|["'\`](?:${ANYWHERE})`, "gim");
 const PROSE_PLACEHOLDER = new RegExp(`${ANYWHERE}|${IN_PROSE}`, "gim");
 const VARIABLE = /(?<![${])\{\{ ?[a-z_][\w -]{0,60}\}\}/gi;
 const CODE_IN_PROSE = /^[ \t]*(```|~~~)[^]*?^[ \t]*\1|`[^`\n]*`/gm;
@@ -75,7 +75,9 @@ function findPlaceholders(file: FileText): Hit[] {
   }
   const lineAt = lineFinder(text);
   const byOffset = new Map(
-    patterns.flatMap((it) => [...text.matchAll(it)].map((match) => [match.index, match[0]])),
+    patterns.flatMap((it) =>
+      [...text.matchAll(it)].map((match) => [match.index, match[0].replace(/^["'`]/, "")]),
+    ),
   );
   return [...byOffset].map(([offset, found]) =>
     hit("template-text", found.trim(), {

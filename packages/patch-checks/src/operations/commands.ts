@@ -58,6 +58,9 @@ const COMMENT = /^\s*(#|\/\/|\/?\*\s|REM\s)|^[^"'`]*\s#\s/;
 /** What precedes a word that is an argument of something harmless, or a label. */
 const HARMLESS_LEAD =
   /^[\s@-]*(?:(?:run:|RUN|then|else|do|if|!)\s+)*(?:echo|printf|print|which|type|command -v|apt(?:-get)?|apk|name:|description:)(?:\s|$)/;
+const QUOTED = /'[^']*'|"[^"]*"/g;
+const PASSED_ON = /(?<!\|)\|(?!\|)|>(?!&|\s*\/dev\/null)/;
+const MOST_CONTEXT = 400;
 const SUBCOMMAND_LEAD = /\b(git|docker|podman|npm|pnpm|s3|gsutil)["',\s[]+$/;
 const COMMAND_POSITION =
   /^\s*(?:(?:\$|then|do|else|xargs|exec|nohup|time|sudo|\w*sh -c|\w+=\S*)\s+["']?)*(?:\/\S*\/)?$/;
@@ -97,14 +100,21 @@ function counts(text: string, offset: number, command: string, reading: Reading)
 export function isInert(text: string, offset: number): boolean {
   const before = lineBefore(text, offset);
   if (COMMENT.test(before)) return true;
-  const lead = before.split(/[;&|`<>]|\$\(/).at(-1)!;
-  const isPassedOn = /^[^\n]{0,400}?(?<!\|)(\|(?!\|)|>(?!&))/.test(text.slice(offset, offset + 402));
-  return HARMLESS_LEAD.test(lead) && !isPassedOn;
+  const [rest = ""] = text.slice(offset, offset + MOST_CONTEXT).split("\n", 1);
+  // Within quotes an operator is only text, unless the quotes hold a command.
+  const line = (before + rest).replace(QUOTED, (it) =>
+    /^".*(\$\(|`)/.test(it) ? it : it.replace(/[;&|<>]/g, "_"),
+  );
+  const lead = line
+    .slice(0, before.length)
+    .split(/[;&|`<>]|\$\(/)
+    .at(-1)!;
+  return HARMLESS_LEAD.test(lead) && rest.length < MOST_CONTEXT && !PASSED_ON.test(line.slice(before.length));
 }
 
 /** Empty where the line is too long to tell, so that nothing there is excused. */
 function lineBefore(text: string, offset: number): string {
-  const window = text.slice(Math.max(0, offset - 400), offset);
+  const window = text.slice(Math.max(0, offset - MOST_CONTEXT), offset);
   const start = window.lastIndexOf("\n");
-  return start === -1 && offset > 400 ? "" : window.slice(start + 1);
+  return start === -1 && offset > MOST_CONTEXT ? "" : window.slice(start + 1);
 }

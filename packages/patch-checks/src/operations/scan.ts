@@ -39,6 +39,7 @@ function scanText(
   firstLine: number,
   lastLine = Infinity,
 ): Hit[] {
+  if (!/\w\w/.test(text)) return [];
   const lineAt = lineFinder(text);
   const hit = (kind: Kind, operation: Operation): Hit =>
     hitOf(file, kind, operation, Math.min(firstLine + lineAt(operation.offset) - 1, lastLine));

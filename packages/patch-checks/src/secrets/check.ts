@@ -1,6 +1,6 @@
 import { createFinding, RULES, type Finding, type Patch } from "#core";
-import { findAdded, type Hit } from "../added.js";
-import { lineFinder, searchable, streamObjects, type Change, type FileText } from "../files.js";
+import { findAdded, groupBy, type Hit } from "../added.js";
+import { lineFinder, searchable, streamObjects, type Contents, type FileText } from "../files.js";
 import { findSecrets, type Secret } from "./scanner.js";
 
 /** A file as one commit of the range wrote it. */
@@ -27,50 +27,50 @@ export async function scanSecrets({ path, text }: Pick<FileText, "path" | "text"
 }
 
 /** Secrets that the judged tree gains, and those that only a commit on the way there holds. */
-export async function checkSecrets(patch: Patch, changes: readonly Change[]): Promise<Finding[]> {
+export async function checkSecrets(patch: Patch, { changes, commits }: Contents): Promise<Finding[]> {
   const settled = new Set<string>();
   const scan = async (file: FileText): Promise<Hit[]> => {
     const hits = await scanSecrets(file);
     for (const { identity } of hits) settled.add(identity);
     return hits;
   };
-  const [added, passing] = await Promise.all([
-    findAdded(changes, scan, patch.repository.signal),
-    searchHistory(patch),
-  ]);
-  // Adding a secret to the set keeps a second commit that holds it from being reported too.
-  const isNew = ({ identity }: Hit): boolean => !settled.has(identity) && Boolean(settled.add(identity));
-  return [...added, ...passing.filter(isNew).map(({ finding }) => finding)];
+  const findings = await findAdded(changes, scan, patch.repository.signal);
+  // One commit on top of base holds no file that the judged tree lacks.
+  const passing = commits.size === 1 && patch.fastForward ? [] : await searchHistory(patch);
+  for (const [commit, text] of commits) {
+    for (const hit of await scanSecrets({ path: "", text })) passing.push(inCommit(hit, commit));
+  }
+  for (const { identity, finding } of passing) {
+    if (!settled.has(identity)) findings.push(finding);
+    settled.add(identity);
+  }
+  return findings;
 }
 
+/** What each commit of the range adds to its files. */
 async function searchHistory(patch: Patch): Promise<Hit[]> {
-  const { repository, commits } = patch;
-  // One commit on top of base holds nothing that the judged tree lacks.
-  const versions = commits.length === 1 && patch.fastForward ? [] : await listVersions(patch);
-  const paths = new Map(versions.map(({ id, path }) => [id, path]));
+  const versions = await listVersions(patch);
   const found = new Map<string, Hit[]>();
-  const scanAll = async (ids: string[]): Promise<void> => {
-    for await (const [id, bytes] of streamObjects(repository, ids)) {
-      found.set(id, await scanSecrets({ path: paths.get(id) ?? "message", text: searchable(bytes) }));
+  const scanAll = async (paths: Map<string, string>): Promise<void> => {
+    const ids = [...paths.keys()].filter((id) => isObject(id) && !found.has(id));
+    for await (const [id, bytes] of streamObjects(patch.repository, ids)) {
+      found.set(id, await scanSecrets({ path: paths.get(id)!, text: searchable(bytes) }));
     }
   };
-  await scanAll([...commits, ...new Set(versions.filter(({ id }) => isObject(id)).map(({ id }) => id))]);
-  const suspects = versions.filter(({ id }) => found.get(id)?.length);
+  await scanAll(new Map(versions.map(({ id, path }) => [id, path])));
+  const byCommit = groupBy(versions, ({ commit }) => commit);
+  const suspects = [...byCommit.values()].filter((files) => files.some(({ id }) => found.get(id)?.length));
   // Any file that the same commit changed may be where a secret moved from.
-  const suspectCommits = new Set(suspects.map(({ commit }) => commit));
-  const replaced = versions.filter(({ commit }) => suspectCommits.has(commit));
-  for (const { earlier, path } of replaced) for (const id of earlier) paths.set(id, path);
-  await scanAll([...new Set(replaced.flatMap(({ earlier }) => earlier))].filter((id) => !found.has(id)));
-
-  const inFiles = suspects.flatMap(({ commit, id, path }) => {
-    const old = replaced.filter((it) => it.commit === commit).flatMap(({ earlier }) => earlier);
-    const known = new Set(old.flatMap((blob) => found.get(blob)!.map(({ identity }) => identity)));
-    return found
-      .get(id)!
-      .filter(({ identity }) => !known.has(identity))
-      .map((hit) => inCommit(hit, commit, path));
+  await scanAll(new Map(suspects.flat().flatMap(({ earlier, path }) => earlier.map((id) => [id, path]))));
+  return suspects.flatMap((files) => {
+    const old = files.flatMap(({ earlier }) => earlier.flatMap((id) => found.get(id)!));
+    const known = new Set(old.map(({ identity }) => identity));
+    return files.flatMap(({ commit, id, path }) =>
+      (found.get(id) ?? [])
+        .filter(({ identity }) => !known.has(identity))
+        .map((hit) => inCommit(hit, commit, path)),
+    );
   });
-  return [...inFiles, ...commits.flatMap((commit) => found.get(commit)!.map((hit) => inCommit(hit, commit)))];
 }
 
 function inCommit({ identity, finding }: Hit, commit: string, file?: string): Hit {

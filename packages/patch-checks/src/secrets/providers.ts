@@ -16,7 +16,7 @@ const FORMATS = Object.entries({
     /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|[A-Z][\w-]{1,20}: [\w ,.-]{1,80}){1,20}[\w+/]{40}[\w+/=\s\\]{0,10000}/,
 }).map(([kind, { source }]) => ({
   kind,
-  pattern: new RegExp(`(?:(?<![A-Za-z\\d])|(?<=\\\\n))${source}(?![A-Za-z\\d])`, "g"),
+  pattern: new RegExp(`${source}(?![A-Za-z\\d])`, "g"),
 }));
 
 /** A real key is random, and one typed as an illustration uses few characters. */
@@ -25,7 +25,14 @@ const LEAST_VARIETY = 16;
 export function findProviderKeys(text: string): Secret[] {
   return FORMATS.flatMap(({ kind, pattern }) =>
     [...text.matchAll(pattern)]
-      .filter(([value]) => new Set(value.slice(8)).size >= LEAST_VARIETY)
+      .filter(
+        ({ 0: value, index }) => startsWord(text, index) && new Set(value.slice(8)).size >= LEAST_VARIETY,
+      )
       .map(({ 0: value, index }) => ({ kind, tool: "key formats", offset: index, value })),
   );
+}
+
+/** Not a lookbehind, which would keep the engine from skipping ahead to each prefix. */
+function startsWord(text: string, offset: number): boolean {
+  return /(^|[^A-Za-z\d]|\\n)$/.test(text.slice(Math.max(0, offset - 2), offset));
 }

@@ -18,6 +18,7 @@ interface Report {
 const IGNORED_KINDS = new Set(["AWSAccountID"]);
 /** A URL of a database on the developer's own machine, or of a documentation domain. */
 const LOCAL_URL = /^[\w+:]+:\/\/[^@]*@(localhost|127\.0\.0\.1|([\w.-]+\.)?example\.(com|org|net))(?![\w.-])/;
+const SAMPLE_PASSWORD = /^[\w+:]+:\/\/[^:@]*:(pass(wd|word)?|pwd|secret|token|\w*x{8,})@/i;
 /** `ghp_xxxxxxxx...`, `AKIA...EXAMPLE` and `xoxb-your-token` show a format. Slack's real tokens hold numbers. */
 const PLACEHOLDER = /^.{0,40}?(x{12,}|X{12,}|EXAMPLE(KEY)?["']?)$|^x(ox.|app)-(\d-)?\D+$/;
 
@@ -25,7 +26,8 @@ const PLACEHOLDER = /^.{0,40}?(x{12,}|X{12,}|EXAMPLE(KEY)?["']?)$|^x(ox.|app)-(\
 export async function findSecrets(path: string, text: string): Promise<Secret[]> {
   const found = [...(await runSecretlint(path, text)), ...findProviderKeys(text)]
     .filter(
-      ({ kind, value }) => !IGNORED_KINDS.has(kind) && !LOCAL_URL.test(value) && !PLACEHOLDER.test(value),
+      ({ kind, value }) =>
+        !IGNORED_KINDS.has(kind) && ![LOCAL_URL, SAMPLE_PASSWORD, PLACEHOLDER].some((it) => it.test(value)),
     )
     .sort((a, b) => a.offset - b.offset);
   let end = 0;

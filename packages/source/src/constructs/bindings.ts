@@ -4,19 +4,19 @@ import type { ImportedName } from "./types.js";
 /** Aliases are followed this far, which also ends a cycle. */
 export const MOST_HOPS = 8;
 
+const MOST_DEPTH = 2000;
 const GLOBAL_OBJECT = /^(globalThis|global|window|self)\./;
 const scopes = new WeakMap<ts.Node, Map<string, ts.Node>>();
 
-/** Without recursion, since generated code nests deeper than the stack allows. Parents come first. */
+/** Parents come first. Looking a name up costs its depth, so absurd nesting is refused. */
 export function descendants(root: ts.Node): ts.Node[] {
   const nodes: ts.Node[] = [];
-  const pending = [root];
-  for (let node = pending.pop(); node; node = pending.pop()) {
+  const visit = (node: ts.Node, depth: number): void => {
+    if (depth > MOST_DEPTH) throw new RangeError("The syntax tree is too deep.");
     nodes.push(node);
-    const children: ts.Node[] = [];
-    ts.forEachChild(node, (child) => void children.push(child));
-    for (const child of children.reverse()) pending.push(child);
-  }
+    ts.forEachChild(node, (child) => visit(child, depth + 1));
+  };
+  visit(root, 0);
   return nodes;
 }
 

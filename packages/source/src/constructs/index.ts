@@ -1,13 +1,24 @@
+import { GateError } from "#core";
 import type { Constructs, TestFile } from "./types.js";
 
 export * from "./types.js";
 
 /** The strings, evaluations and stubs of one source file. */
 export async function findConstructs(path: string, text: string): Promise<Constructs> {
-  return (await import("./extract.js")).extractConstructs(path, text);
+  return extractWith((await import("./extract.js")).extractConstructs, path, text);
 }
 
 /** The tests of one file, in the styles of node:test, Vitest, Jest, Mocha, AVA, Playwright and Deno. */
 export async function findTests(path: string, text: string): Promise<TestFile> {
-  return (await import("./tests.js")).extractTests(path, text);
+  return extractWith((await import("./tests.js")).extractTests, path, text);
+}
+
+function extractWith<T>(extract: (path: string, text: string) => T, path: string, text: string): T {
+  try {
+    return extract(path, text);
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    const remedy = "Break up its longest expression, or keep generated code out of the tree.";
+    throw new GateError(`${path} is nested too deeply to be analysed.`, remedy, { cause });
+  }
 }
