@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { RULES } from "#core";
@@ -8,7 +8,12 @@ import { sarifErrors, workflowCommands } from "./support.js";
 const FILE = "a b,c.sh";
 let repo;
 beforeAll(() => (repo = governedRepo()).commit({ [FILE]: "\nsudo make\n" }) && undefined);
-const check = (format, options) => repo.cli(["check", "--only", "patch", "--format", format], options);
+
+function check(format, options) {
+  // Without the ledger, no run is told that it repeats the one before.
+  rmSync(join(repo.dir, ".git/fitness-gate"), { recursive: true, force: true });
+  return repo.cli(["check", "--only", "patch", "--format", format], options);
+}
 
 test("github annotates, and appends the step summary", async () => {
   const env = { GITHUB_STEP_SUMMARY: join(tempDir(), "summary") };
