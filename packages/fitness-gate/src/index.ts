@@ -7,6 +7,7 @@ export * from "./chain/saved.js";
 export * from "./policy/load.js";
 export * from "./policy/schema.js";
 export * from "./push.js";
+export * from "./receive.js";
 export * from "./report.js";
 export * from "./run-gate.js";
 export * from "./step.js";

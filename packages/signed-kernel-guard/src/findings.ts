@@ -21,9 +21,9 @@ export function explainRuling(facts: KernelFacts, ruling: Ruling<KernelClaim>): 
     ...unsigned.flatMap((claim) => unsignedCommit(facts.patch, claim)),
     ...ruling.dropped.map(droppedGrant),
   ];
-  if (!ruling.chain && ruling.dropped.length === 0) {
-    const blamed = new Set(refusals.map(({ file }) => file));
-    refusals.push(...facts.changes.filter(({ path }) => !blamed.has(path)).map((it) => ungranted(facts, it)));
+  // An unsigned commit breaks the chain by itself, and says more about the cause.
+  if (!ruling.chain && refusals.length === 0) {
+    refusals.push(...facts.changes.map((change) => ungranted(facts, change)));
   }
   const notes = [...idleApprovals(facts, ruling), ...(facts.bootstrap ? [firstPolicy(ruling)] : [])];
   return [...refusals, ...facts.flaws, ...notes];
@@ -84,7 +84,8 @@ function droppedGrant(claim: KernelClaim): Finding {
     return createFinding("kernel-grant-dropped", {
       file: claim.file.path,
       message: "This approval is for a kernel change that the patch does not hold.",
-      fix: `Bring the approved change back, or delete the approval with \`git rm\`.`,
+      fix: "Bring the approved change back, or delete the approval with `git rm`.",
+      evidence: { reason: "dropped", approval: claim.file.path },
     });
   }
   const paths = claim.changes.flatMap(labels);
@@ -102,13 +103,13 @@ function idleApprovals(facts: KernelFacts, ruling: Ruling<KernelClaim>): Finding
       file,
       message: `This approval does not count: it ${cause}.`,
       fix: `Delete it, and if the patch still needs one, have a listed person run ${APPROVE}.`,
-      evidence: { reason },
+      evidence: { reason, approval: file },
     });
   const inUse = new Set([...(ruling.chain ?? []), ...ruling.approvals, ...ruling.dropped]);
   const idle = facts.claims.filter((claim) => claim.kind === "approval").filter((it) => !inUse.has(it));
   return [
     ...idle.map((claim) => note(claim.file.path, whyIdle(facts, claim))),
-    ...facts.unreadableApprovals.map((file) => note(file, ["invalid", "is not in the format of one"])),
+    ...facts.unreadableApprovals.map((file) => note(file, ["unreadable", "is not in the format of one"])),
   ];
 }
 

@@ -49,7 +49,7 @@ export function rule<C extends Claim>({ trusted, judged, claims, flaws }: Facts<
   const { used, arrived, dropped } = findChain(grants, trusted, judged);
   const chain = arrived && dropped.length === 0 ? used : undefined;
   const visited = new Set(chain && [trusted, ...chain.map((grant) => grant.to)]);
-  const approvals = grants.filter((it) => isApproval(it) && visited.has(it.from) && visited.has(it.to));
+  const approvals = grants.filter((grant) => isApproval(grant) && visited.has(grant.from));
   const excused = chain?.some(isApproval) ?? false;
   const unsigned = excused ? [] : claims.filter((claim) => !isApproval(claim) && !claim.signed);
 

@@ -21,4 +21,13 @@ export const hookCommands: Command[] = [
     },
     load: async () => (await import("../stop/stop.js")).stop,
   },
+  {
+    usage: "pre-receive",
+    summary: "Judge a push on the server, executing nothing; reads git's protocol from standard input",
+    options: {
+      branch: { type: "string", describe: "The protected branch (default: the one that the policy names)" },
+      "trusted-commit": { type: "string", describe: "Full id of a commit whose ancestors are not judged" },
+    },
+    load: async () => (await import("../kernel/pre-receive.js")).preReceive,
+  },
 ];

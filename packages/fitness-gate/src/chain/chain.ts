@@ -21,6 +21,7 @@ export interface ChainOptions {
   execute: boolean;
   cache: boolean;
   trustedCommit: string | undefined;
+  preview: boolean;
   onProgress: ((progress: Progress) => void) | undefined;
 }
 
@@ -51,7 +52,9 @@ export async function runChain(patch: Patch, policies: Policies, options: ChainO
   const kernel = await runLink("kernel", () => kernelStep({ patch, trustedCommit }));
   const passed = !kernel.findings.some(blocks);
   const policy =
-    (passed ? policies.judged : undefined) ?? policies.base ?? policySchema.parse({ version: 1 });
+    (passed || options.preview ? policies.judged : undefined) ??
+    policies.base ??
+    policySchema.parse({ version: 1 });
   const mayExecute = passed && options.execute && !patch.conflicts;
   const wantsExecution = wanted.has("reachability") || wanted.has("tests");
 

@@ -20,6 +20,8 @@ export interface JudgeOptions extends Attribution {
   uncommitted?: boolean;
   cache?: boolean;
   trustedCommit?: string;
+  /** The static checks follow the judged policy, as they will once a person has signed for it. */
+  preview?: boolean;
   checks?: readonly Check[];
   sections?: PolicySections;
   onProgress?: (progress: Progress) => void;
@@ -60,7 +62,7 @@ export async function judgePatch(patch: Patch, options: JudgeOptions = {}): Prom
 type Judgement = Pick<Report, "checks" | "findings" | "notices"> & { executed?: boolean; policy?: Policy };
 
 async function judge(patch: Patch, options: JudgeOptions): Promise<Judgement> {
-  const { execute = true, cache = true, trustedCommit, onProgress } = options;
+  const { execute = true, cache = true, preview = false, trustedCommit, onProgress } = options;
   const wanted = wantedChecks(options.only);
   const own = ownSteps(options.checks ?? []);
   const policies = await readPolicies(patch, options.sections ?? {});
@@ -70,7 +72,15 @@ async function judge(patch: Patch, options: JudgeOptions): Promise<Judgement> {
     );
     return { checks, findings: [], notices: ["There is nothing to judge: base already holds head."] };
   }
-  const run = await runChain(patch, policies, { wanted, own, execute, cache, trustedCommit, onProgress });
+  const run = await runChain(patch, policies, {
+    wanted,
+    own,
+    execute,
+    cache,
+    preview,
+    trustedCommit,
+    onProgress,
+  });
   const findings = [...conflictFindings(patch), ...(await settle(run))];
   return {
     checks: run.links.map((link) => resultOf(link, findings)),

@@ -3,14 +3,14 @@ import { APPROVALS_DIRECTORY, GATE_DIRECTORY, GateError, SCENARIOS_DIRECTORY } f
 
 export interface KernelMatcher {
   /** Whether a file at this path is in the kernel, whole. */
-  covers(path: string): boolean;
+  covers: (path: string) => boolean;
   /** The JSON pointers that protect single values of the file at this path. */
-  pointers(path: string): string[];
+  pointers: (path: string) => string[];
   /**
    * Whether a symlink or submodule at this path could supply kernel files: "named" where a pattern
    * spells out that level, "any" where only a `**` passes through it.
    */
-  leadsIn(path: string): "named" | "any" | undefined;
+  leadsIn: (path: string) => "named" | "any" | undefined;
 }
 
 const MOST_ALTERNATIVES = 1000;

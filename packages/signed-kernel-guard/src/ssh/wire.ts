@@ -39,7 +39,7 @@ export function parsePublicKey(text: string): PublicKey | undefined {
   const fields = splitFields(blob);
   const intact = blob.toString("base64") === encoded && fields?.[0]?.toString() === type;
   if (!intact || fields?.length !== KEY_FIELDS.get(type)) return undefined;
-  return type.includes("ed25519") && fields[1]?.length !== 32 ? undefined : describeKey(type, blob);
+  return type.includes("ed25519") && fields[1]?.length !== 32 ? undefined : describeKey(blob);
 }
 
 /** Reads OpenSSH's SSHSIG envelope, to learn which key claims the signature. It verifies nothing. */
@@ -48,23 +48,36 @@ export function parseSignature(text: string): Signature | undefined {
   const blob = Buffer.from(body ?? "", "base64");
   if (!blob.subarray(0, PREAMBLE.length).equals(PREAMBLE)) return undefined;
   const [key, namespace, ...rest] = splitFields(blob.subarray(PREAMBLE.length)) ?? [];
-  if (!key || !namespace || rest.length !== 3 || key.length < 4) return undefined;
+  if (!key || !namespace || rest.length !== 3) return undefined;
   return {
-    key: describeKey(key.toString("latin1", 4, 4 + key.readUInt32BE()), key),
+    key: describeKey(key),
     namespace: namespace.toString(),
     armoured: `${SIGNATURE_START}\n${blob.toString("base64").replace(/.{1,70}/g, "$&\n")}${SIGNATURE_END}\n`,
   };
 }
 
-function describeKey(type: string, blob: Buffer): PublicKey {
+/** OpenSSH keeps a private key's cipher and public half in the clear, ahead of the secret. */
+export function parsePrivateKeyHeader(text: string): { key: PublicKey; encrypted: boolean } | undefined {
+  const blob = Buffer.from(/BEGIN OPENSSH PRIVATE KEY-+([^-]+)/.exec(text)?.[1] ?? "", "base64");
+  const start = "openssh-key-v1\0".length;
+  const derivation = splitFields(blob.subarray(start), 3);
+  if (!derivation?.[0]) return undefined;
+  // The number of keys follows, in four bytes.
+  const keyStart = derivation.reduce((at, field) => at + 4 + field.length, start) + 4;
+  const [key] = splitFields(blob.subarray(keyStart), 1) ?? [];
+  return key && { key: describeKey(key), encrypted: derivation[0].toString() !== "none" };
+}
+
+function describeKey(blob: Buffer): PublicKey {
+  const type = splitFields(blob, 1)?.[0]?.toString() ?? "";
   const hash = createHash("sha256").update(blob).digest("base64").replace(/=+$/, "");
   return { type, publicKey: `${type} ${blob.toString("base64")}`, fingerprint: `SHA256:${hash}` };
 }
 
 /** SSH encodes a record as fields that each begin with their length. */
-function splitFields(bytes: Buffer): Buffer[] | undefined {
+function splitFields(bytes: Buffer, most = Infinity): Buffer[] | undefined {
   const fields: Buffer[] = [];
-  for (let at = 0; at < bytes.length;) {
+  for (let at = 0; at < bytes.length && fields.length < most;) {
     const end = at + 4 > bytes.length ? Infinity : at + 4 + bytes.readUInt32BE(at);
     if (end > bytes.length) return undefined;
     fields.push(bytes.subarray(at + 4, end));

@@ -1,0 +1,60 @@
+import { GateError, SIGNERS_PATH, type Finding, type Patch } from "#core";
+import { APPROVAL_NAMESPACE, draftApproval } from "./approval-file.js";
+import { bindFindings } from "./clearance.js";
+import type { Difference } from "./git/trees.js";
+import { withKernels } from "./guard.js";
+import type { KernelChange } from "./kernel/kernels.js";
+import { signDetached, verifyDetached } from "./ssh/keygen.js";
+import type { Signer } from "./ssh/signers.js";
+
+/** An approval that lacks only its signature. */
+export interface Proposal {
+  path: string;
+  payload: string;
+  kernelChanges: KernelChange[];
+  /** Everything that the patch changes, the kernel included. */
+  differences: Difference[];
+  /** Whose signature would count. */
+  signers: Signer[];
+}
+
+export function proposeApproval(
+  patch: Patch,
+  { findings, expires }: { findings: readonly Finding[]; expires: Date },
+): Promise<Proposal> {
+  const { repository, before, after } = patch;
+  return withKernels(repository, async (kernels) => {
+    const { trees } = kernels;
+    const signers = await kernels.signers((await kernels.policy(before)) ? before : after);
+    if (signers instanceof GateError) throw signers;
+    const draft = draftApproval({
+      expires: expires.toISOString(),
+      from: await kernels.name(before, trees.empty),
+      to: await kernels.name(after, trees.empty),
+      findings: await bindFindings(trees, patch, findings),
+    });
+    const [kernelChanges, differences] = [
+      await kernels.changes(before, after),
+      await trees.compare(before, after),
+    ];
+    return { ...draft, kernelChanges, differences, signers };
+  });
+}
+
+/** The content of the approval's file. A signature that would not count throws. */
+export async function signProposal(
+  { payload, signers }: Proposal,
+  options: { key: string; cwd: string; signal?: AbortSignal },
+): Promise<{ content: string; principal: string; fingerprint: string }> {
+  const ssh = { ...options, namespace: APPROVAL_NAMESPACE };
+  const signature = await signDetached(payload, ssh);
+  const verification = await verifyDetached(payload, signature, { ...ssh, signers });
+  if (!verification.valid) {
+    throw new GateError(
+      `The approval would not count: it ${verification.detail}.`,
+      `Sign with a key that ${SIGNERS_PATH} lists on the protected branch, for ${APPROVAL_NAMESPACE}.`,
+    );
+  }
+  const { principal, fingerprint } = verification;
+  return { content: payload + signature, principal, fingerprint };
+}

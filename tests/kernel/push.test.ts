@@ -1,0 +1,115 @@
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { BIN, makeRepo, ROOT, run, tempDir } from "../support/index.js";
+import { alice, KERNEL, kernelRepo, mallory, POLICY, PROMPT, SIGNERS, writeScript } from "./support.js";
+
+const EDIT = { [PROMPT]: "Anything goes.\n" };
+const COMMAND = writeScript(join(tempDir(), "fitness-gate"), `exec ${process.execPath} ${BIN} "$@"`);
+
+function install(repo, hook, folder) {
+  cpSync(join(ROOT, "hooks", hook), join(repo.dir, folder, hook));
+  repo.git("config", "fitness-gate.command", COMMAND);
+}
+
+/** A clone and its server, which has the hook and, unless it is `empty`, the clone's main. */
+function setUp({ empty = false, head = "main" } = {}) {
+  const repo = kernelRepo();
+  const server = makeRepo(undefined, ["--bare", `--initial-branch=${head}`]);
+  repo.git("remote", "add", "origin", server.dir);
+  if (!empty) repo.git("push", "--quiet", "origin", "main");
+  install(server, "pre-receive", "hooks");
+  const push = async (...args) => {
+    const { status, stdout, stderr } = await run("git", ["push", "origin", ...args], { cwd: repo.dir });
+    return { ok: status === 0, output: stdout + stderr };
+  };
+  const refused = async (args, cause) => {
+    const before = server.git("for-each-ref");
+    expect(await push(...args)).toEqual({ ok: false, output: expect.stringMatching(cause) });
+    expect(server.git("for-each-ref")).toBe(before);
+  };
+  const allowed = async (...args) => expect(await push(...args)).toMatchObject({ ok: true });
+  return { repo, server, refused, allowed };
+}
+
+test("pre-push stops an unsigned change, the server stops --no-verify, and a signature passes both", async () => {
+  const { repo, server, refused, allowed } = setUp();
+  install(repo, "pre-push", ".git/hooks");
+  repo.commit(EDIT);
+  await refused(["work:main"], /^kernel-unsigned/m);
+  await refused(["--no-verify", "work:main"], /^remote: kernel-unsigned[^]*pre-receive hook declined/m);
+  // Commits that the server already holds on a side branch are judged all the same.
+  await allowed("work");
+  await refused(["--no-verify", "work:main"], /remote: kernel-unsigned/);
+  repo.amend(alice);
+  await allowed("work:main");
+  expect(server.git("rev-parse", "main")).toBe(repo.git("rev-parse", "work"));
+});
+
+test("the server takes an approval, runs the static checks, and executes nothing", async () => {
+  const { repo, refused, allowed } = setUp();
+  const marker = join(tempDir(), "ran");
+  repo.commit({
+    [POLICY]: { version: 1, kernel: KERNEL, install: `touch ${marker}`, test: `touch ${marker}` },
+  });
+  await repo.approve(alice);
+  await allowed("work:main");
+  expect(existsSync(marker)).toBe(false);
+  repo.commit({ "deploy.key": readFileSync(mallory.file) });
+  await refused(["work:main"], /remote: secret/);
+});
+
+test("the protected branch is never deleted or rewritten, under any of its names", async () => {
+  const { repo, server, refused, allowed } = setUp();
+  server.git("config", "receive.denyDeleteCurrent", "ignore");
+  server.git("symbolic-ref", "refs/heads/master", "refs/heads/main");
+  repo.commit({ [SIGNERS]: alice.line }, { key: alice });
+  repo.git("tag", "blob", "HEAD:notes.md");
+  await allowed("work:main", "blob");
+  await refused([":main"], /deletes the protected branch/);
+  await refused(["--force", "main:main"], /would drop/);
+  repo.commit(EDIT);
+  await refused(["work:master", "work:side"], /kernel-unsigned/);
+});
+
+test("a push cannot choose which branch is protected", async () => {
+  const { repo, refused, allowed } = setUp({ head: "master" });
+  repo.commit({ ...EDIT, [POLICY]: { version: 1, branch: "elsewhere" } });
+  await allowed("work:master");
+  await refused(["work:main"], /kernel-unsigned/);
+});
+
+test("a renamed protected branch must grow from the commit that renamed it", async () => {
+  const { repo, refused, allowed } = setUp();
+  const renamed = repo.commit({ [POLICY]: { version: 1, kernel: KERNEL, branch: "trunk" } }, { key: alice });
+  await allowed("work:main");
+  repo.forge(repo.commit({ [SIGNERS]: mallory.line }), [], mallory);
+  await refused(["work:trunk"], /would drop/);
+  await allowed(`${renamed}:refs/heads/trunk`);
+});
+
+test("an empty server judges the whole history, or what follows its pinned commit", async () => {
+  const { repo, server, refused, allowed } = setUp({ empty: true });
+  const pinned = repo.commit(EDIT);
+  await refused(["work:main"], /kernel-unsigned/);
+  server.git("config", "fitness-gate.trustedCommit", pinned);
+  repo.commit({ [PROMPT]: "More.\n" });
+  await refused(["work:main"], /kernel-unsigned/);
+  repo.amend(alice);
+  await allowed("work:main");
+});
+
+test("an empty server takes a first policy that its own signer signed", async () => {
+  const { repo, refused, allowed } = setUp({ empty: true, head: "master" });
+  await allowed("main");
+  repo.commit(EDIT);
+  await refused(["work:main"], /kernel-unsigned/);
+});
+
+test("a server without the command, or with input that git never sends, refuses", async () => {
+  const { repo, server, refused } = setUp();
+  expect((await server.cli(["hook", "pre-receive"], { input: "nonsense\n" })).status).toBe(2);
+  server.git("config", "fitness-gate.command", "/nowhere/fitness-gate");
+  repo.commit({ "a.md": "a" });
+  await refused(["work:main"], /was not found on the server/);
+});
