@@ -126,7 +126,7 @@ function refuseBlindRun({ scenarios, files }: Measurement): void {
   );
   throw new GateError(
     `No scenario gave coverage of production code: ${listSome(reasons, 2) || "none of it was loaded"}.`,
-    "Point the policy's `commands` at the program's real entry point, run by Node.",
+    "Point the policy's `commands` at the program's real entry point, run by Node. Compile in `build`, not in the command.",
   );
 }
 

@@ -33,8 +33,10 @@ export async function whyNotCounted(
   const strangers = scripts.filter((script) => !isAccepted(script, standards));
   const first =
     scripts.find(({ origin }) => origin.file === main.file) ?? scripts.find((it) => !isSettingsFile(it));
-  if (first && strangers.includes(first))
-    return `a process whose main script, ${first.origin.file}, is not production code`;
+  if (first && strangers.includes(first)) {
+    const why = first.traced ? "is not production code" : "is not as it was committed or built";
+    return `a process whose main script, ${first.origin.file}, ${why}`;
+  }
   for (const script of strangers) {
     if (isSettingsFile(script) || !(await reachesProject(script, standards.tree))) continue;
     return `a process that loaded ${script.origin.file}, which is not production code and imports the project's`;

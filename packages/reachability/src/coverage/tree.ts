@@ -9,12 +9,14 @@ import { PRELOAD } from "../scenario/launch.js";
 /** Where a script that some process loaded comes from. */
 export type Origin =
   | { kind: "tracked" | "built"; file: string }
-  /** Neither committed nor built: seeded by the scenario, or written while it ran. */
+  /** Neither committed nor built: seeded by the scenario, or written or changed while it ran. */
   | { kind: "scratch"; file: string }
   | { kind: "installed"; file?: undefined };
 
 /** A checkout and the copy in which a scenario ran, seen as one tree. */
 export class BuiltTree {
+  private readonly origins = new Map<string, Origin>();
+
   constructor(
     readonly checkout: Checkout,
     readonly copy: Copy,
@@ -28,6 +30,11 @@ export class BuiltTree {
   }
 
   originOf(address: string): Origin {
+    if (!this.origins.has(address)) this.origins.set(address, this.findOrigin(address));
+    return this.origins.get(address)!;
+  }
+
+  private findOrigin(address: string): Origin {
     if (address.startsWith("data:")) return { kind: "scratch", file: "a data: address" };
     const given = pathOf(address);
     // Node's own scripts, and text that a program compiled under a name of its choice.
@@ -37,8 +44,10 @@ export class BuiltTree {
     if (this.checkout.isInstalled(path)) return { kind: "installed" };
     const file = this.fileAt(path);
     if (file === undefined) return { kind: "scratch", file: path };
-    if (this.isTracked(file)) return { kind: "tracked", file };
-    return { kind: this.readBuilt(file) === undefined ? "scratch" : "built", file };
+    const built = this.readBuilt(file);
+    const left = readInside(this.copy.root, join(this.copy.root, file));
+    if (built && left?.equals(built) === false) return { kind: "scratch", file };
+    return { kind: this.isTracked(file) ? "tracked" : built ? "built" : "scratch", file };
   }
 
   isTracked(file: string): boolean {

@@ -32,9 +32,12 @@ function save(name: string, value: unknown): void {
 }
 
 function mainScript(): string | undefined {
-  const evaluates = process.execArgv.some((it) => /^(-e|-p|-pe|--eval|--print)(=|$)/.test(it));
+  // With `--test` and `--watch`, a child runs the script.
+  const runsOther = process.execArgv.some((it) =>
+    /^(-e|-p|-pe|--(eval|print|test|watch|watch-path))(=|$)/.test(it),
+  );
   const [, script] = process.argv;
-  if (evaluates || script === undefined || script === "-") return undefined;
+  if (runsOther || script === undefined || script === "-") return undefined;
   try {
     return require.resolve(path.resolve(script));
   } catch {
@@ -46,7 +49,12 @@ function mainScript(): string | undefined {
 function saveScripts(): void {
   const scripts: CompiledScripts = {};
   const session = new (require("node:inspector") as typeof import("node:inspector")).Session();
-  session.connect();
+  try {
+    session.connect();
+  } catch {
+    // The parent process of `node --test` has no inspector.
+    return;
+  }
   session.on("Debugger.scriptParsed", ({ params: { url, scriptId } }) => {
     if (url !== "" && !url.startsWith("node:") && !url.includes("/node_modules/"))
       scripts[scriptId] = { url, text: "" };

@@ -6,6 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ProcessStart } from "./job.mjs";
 
 const STOP_GRACE_MS = 5000;
+/** A launcher follows its child, once it has written its own coverage. Signalled then, it would change the status. */
+const LAUNCHER_GRACE_MS = 3000;
 
 /** The scenario's command, in a process group of its own. Its output passes through. */
 export class Program {
@@ -49,7 +51,7 @@ export class Program {
   async stop(signal: NodeJS.Signals, dumps: string): Promise<boolean> {
     const own = ownProcesses(dumps).filter((pid) => send(pid, signal));
     const haveGone = await until(() => this.closed || !own.some((pid) => send(pid, 0)), STOP_GRACE_MS);
-    if (haveGone && own.length > 0) await until(() => this.closed, 300);
+    if (haveGone && own.length > 0) await until(() => this.closed, LAUNCHER_GRACE_MS);
     if (haveGone) send(-this.child.pid!, signal);
     const stopped = haveGone && (await until(() => this.closed, STOP_GRACE_MS));
     if (!stopped) send(-this.child.pid!, "SIGKILL");

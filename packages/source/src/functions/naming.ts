@@ -11,7 +11,10 @@ const LISTENS = /^(on|once|off|(add|remove|prepend(Once)?)(Event)?Listener)$/;
 const FAILURE_EVENT =
   /^(error|SIG[A-Z0-9]+|uncaughtException(Monitor)?|unhandled[Rr]ejection|clientError|messageerror)$/;
 /** Their first argument is text to work on, and no name. */
-const TAKES_TEXT = /^(replace|replaceAll|from|parse|stringify|reduce|reduceRight|then|catch|finally)$/;
+const TAKES_TEXT =
+  /^(replace|replaceAll|from|parse|stringify|reduce|reduceRight|then|catch|finally|write|end|question)$/;
+/** Their first argument is a name, even where another file holds its text. */
+const REGISTERS = /^(register\w*|(add|define)?(Tool|Command)|tool|command)$/;
 /** They end a chain that a string began, as in `command("sync").action(...)`. */
 const ENDS_CHAIN = /^(action|handler|get|post|put|patch|delete|all)$/;
 
@@ -51,11 +54,29 @@ export function registeredName(node: ts.Node, names: FileNames): string | undefi
   }
   if (!ts.isCallExpression(parent) || parent.expression === value) return undefined;
   if (TAKES_TEXT.test(calleeName(parent)) || isErrorFirst(node)) return undefined;
-  if (parent.arguments[0] !== value) return textOf(parent.arguments[0], names);
+  const options = REGISTERS.test(calleeName(parent)) ? parent.arguments : [];
+  const described = options.map((it) => nameProperty(it, names)).find(Boolean);
+  if (parent.arguments[0] !== value)
+    return textOf(parent.arguments[0], names) ?? described ?? constantKey(parent);
+  if (described !== undefined) return described;
   if (ENDS_CHAIN.test(calleeName(parent))) return chainName(parent, names);
   // A wrapper around the handler: `tool("search", guarded(async () => ...))`.
   const isWrapped = ts.isIdentifier(parent.expression) && ts.isCallExpression(parent.parent);
   return isWrapped ? registeredName(parent, names) : undefined;
+}
+
+/** As in `tool(async () => ..., { name: "search" })`. */
+function nameProperty(node: ts.Node, names: FileNames): string | undefined {
+  const properties = ts.isObjectLiteralExpression(node) ? node.properties : [];
+  const property = properties.find(({ name }) => name && ts.isIdentifier(name) && name.text === "name");
+  if (property === undefined) return undefined;
+  return textOf(ts.isPropertyAssignment(property) ? property.initializer : property.name, names);
+}
+
+/** As in `registerTool(Tools.Search, ...)` and `registerTool(SEARCH, ...)`. */
+function constantKey(call: ts.CallExpression): string | undefined {
+  const key = REGISTERS.test(calleeName(call)) ? call.arguments[0]!.getText() : "";
+  return /^[A-Z]\w*(\.\w+)*$/.test(key) ? key : undefined;
 }
 
 function chainName(call: ts.CallExpression, names: FileNames): string | undefined {

@@ -1,0 +1,91 @@
+import { expect, test } from "vitest";
+import { measure, project, scenario } from "./support.js";
+
+/** An agent with a shell tool and a plugin loader, which a scenario can aim at anything. */
+const CLI = `
+import { execSync } from "node:child_process";
+import { resolve } from "node:path";
+const [how, what] = process.argv.slice(2);
+function greet() { return "hello"; }
+if (how === "sh") execSync(what, { stdio: "inherit" });
+else (await import(resolve(what))).default?.({ greet });`;
+const CALL = 'import { unwired } from "../src/unwired.js"; unwired();';
+const proves = { expect: { stdout: "unwired ran" } };
+
+test("a scenario cannot count a function through a test, a scratch script or NODE_OPTIONS", async () => {
+  const shell = (name, line, files) => scenario(name, { args: ["sh", line], files, ...proves });
+  const scratch = { "x/poke.js": CALL };
+  const cheats = {
+    ...shell("test", "node tests/unwired.test.js"),
+    ...shell("test-runner", "node --test tests/unwired.test.js"),
+    ...shell("test-under-tsx", "tsx tests/unwired.test.js"),
+    ...shell("development", "node scripts/poke.js"),
+    ...shell("seeded", "node x/poke.js", scratch),
+    ...shell(
+      "written",
+      `echo "import('$PWD/src/unwired.js').then((it) => it.unwired())" > $TMPDIR/a.js; node $TMPDIR/a.js`,
+    ),
+    ...shell(
+      "posing",
+      "mkdir node_modules/poke; cp x/poke.js node_modules/poke/a.mjs; sed -i s,../src,../../src, node_modules/poke/a.mjs; node node_modules/poke/a.mjs",
+      scratch,
+    ),
+    ...shell("eval", `node -e "import('./src/unwired.js').then((it) => it.unwired())"`),
+    ...shell(
+      "eval-with-argument",
+      `node -e "import('./src/unwired.js').then((it) => it.unwired())" src/unwired.js`,
+    ),
+    ...shell("options", 'NODE_OPTIONS="$NODE_OPTIONS --import ./x/poke.js" node src/unwired.js', scratch),
+    ...shell(
+      "data",
+      `node --import "data:text/javascript,(await import('file://$PWD/src/unwired.js')).unwired()" src/unwired.js`,
+    ),
+    ...shell("overwritten", "echo 'unwired();' >> src/unwired.js; node src/unwired.js"),
+    ...scenario("loaded-test", { args: ["load", "tests/unwired.test.js"], ...proves }),
+    ...scenario("loaded-scratch", { args: ["load", "x/poke.js"], files: scratch, ...proves }),
+  };
+  const repo = project(
+    {
+      "src/cli.js": CLI,
+      "src/unwired.js": 'export function unwired() { console.log("unwired ran"); }\n',
+      "tests/unwired.test.js": CALL,
+      "scripts/poke.js": CALL,
+      ...cheats,
+      ...scenario("plugin", {
+        args: ["load", "x/plugin.js"],
+        files: { "x/plugin.js": 'import "node:os"; export default (host) => console.log(host.greet());' },
+        expect: { stdout: "hello" },
+      }),
+    },
+    {},
+    { tools: true },
+  );
+  const { scenarios, functions, results } = await measure(repo);
+  // Each of them did run the function.
+  expect(scenarios.filter((it) => it.status !== "passed")).toEqual([]);
+  expect(functions.map(({ symbol, scenarios }) => [symbol, scenarios])).toEqual([
+    ["greet", ["plugin"]],
+    ["unwired", []],
+  ]);
+  expect(results.test.ignored).toEqual([
+    "a process whose main script, tests/unwired.test.js, is not production code",
+  ]);
+});
+
+test("npm takes no option from a scenario's arguments", async () => {
+  const repo = project({
+    "package.json": { type: "module", scripts: { start: "node src/cli.js" } },
+    "src/cli.js": "console.log('given', process.argv[2]);",
+    ...scenario("a", { args: ["--node-options=--version"], expect: { stdout: "given --node-options" } }),
+  });
+  expect((await measure(repo, { commands: { cli: "npm start" } })).results.a.status).toBe("passed");
+});
+
+test("a command that runs only a test cannot be judged", async () => {
+  const files = { "tests/a.test.js": 'console.log("ok")', ...scenario("a", { expect: { stdout: "ok" } }) };
+  const repo = project(files, { commands: { cli: "node tests/a.test.js" } });
+  repo.commit({ "src/data.json": "1" });
+  const report = await repo.check(["--only", "reachability"]);
+  expect(report.status).toBe(2);
+  expect(report.findings[0].message).toContain("tests/a.test.js, is not production code");
+});
