@@ -30,6 +30,14 @@ test.each([
   `password: ${VALUE} was refused`,
   `GET /v1?access_token=${VALUE}&page=2`,
   `deploy --token ${VALUE}`,
+  `Cookie: theme=dark; sid=${VALUE}`,
+  `GET /maps?q=1&key=${VALUE}`,
+  `git push https://${VALUE}@example.com/shop`,
+  `curl -u app:${VALUE} example.com`,
+  `<db:Password>${VALUE}</db:Password>`,
+  `AccountName=shop;AccountKey=${VALUE}==;`,
+  `mnemonic: "one two ${VALUE}"`,
+  `https://example.com/bot123456789:AA${VALUE}/send`,
   `-----BEGIN OPENSSH ${"PRIVATE"} KEY-----\n${VALUE}\n${VALUE}\n-----END OPENSSH PRIVATE KEY-----`,
   `-----BEGIN RSA ${"PRIVATE"} KEY-----\n${VALUE}`,
 ])("masks a secret in text (%#)", (text) => {
@@ -37,6 +45,14 @@ test.each([
   expect(masked).not.toContain(VALUE.slice(4, 14));
   expect(masked.split("\n")).toHaveLength(text.split("\n").length);
   expect(mask(masked)).toBe(masked);
+});
+
+test.each([
+  { env: [{ name: "API_TOKEN", value: "plain" }] },
+  { headers: [["Authorization", "plain"]] },
+  { argv: ["deploy", "--password", "plain"] },
+])("masks a value whose name stands beside it: %j", (value) => {
+  expect(JSON.stringify(mask(value))).toBe(JSON.stringify(value).replace("plain", "[masked]"));
 });
 
 test("masks the values of secret-looking variables, and of no others", () => {
@@ -54,7 +70,9 @@ test.each([
   { tokens: 12, maxTokens: 200_000, secret: 3, hasPassword: true, key: "language", author: "me", passed: 4 },
   { file: "src/auth/token.ts", symbol: "TokenStore.secret", commit: "6764286f".repeat(5) },
   "src/secret.ts#readToken is never called; token: string; tokens=4096",
+  { rules: ["secret", "orphan"], env: [{ name: "PORT", value: "80" }] },
   "secret: src/config.ts:12",
+  "git -c user.signingkey=KEY commit -S; docker run -u 1000:100000 image",
   `if (text.startsWith("-----BEGIN ${"PRIVATE"} KEY-----")) return parsePrivateKeyFile(text);`,
   "const token = await getToken(); const password = options.password;",
   "send({ token: session.token, apiKey: process.env.API_KEY })",

@@ -1,4 +1,4 @@
-import { environmentSecrets, isSecretKey } from "./names.js";
+import { announcesSecret, environmentSecrets, isSecretKey } from "./names.js";
 import { MASK, maskText } from "./text.js";
 
 const DEEPEST = 200;
@@ -27,16 +27,23 @@ export function mask<T>(value: T): T {
 
   const visitObject = (item: unknown, secretKey: string | undefined): unknown => {
     if (typeof item !== "object" || item === null) return visit(item, secretKey);
-    if (Array.isArray(item)) return item.map((child) => visit(child, secretKey));
+    if (Array.isArray(item)) {
+      return item.map((child, at) => visit(child, announcesSecret(item[at - 1]) ? item[at - 1] : secretKey));
+    }
     return Object.fromEntries(
-      Object.entries(item).map(([key, child]) => [
-        maskText(key, secrets),
-        visit(child, isSecretKey(key) ? key : secretKey),
-      ]),
+      Object.entries(item).map(([key, child]) => {
+        const name = key === "value" ? (nameOfPair(item) ?? key) : key;
+        return [maskText(key, secrets), visit(child, isSecretKey(name) ? name : secretKey)];
+      }),
     );
   };
 
   return visit(value, undefined) as T;
+}
+
+/** Variables and headers often travel as `{ name, value }`. */
+function nameOfPair({ name, key }: { name?: unknown; key?: unknown }): string | undefined {
+  return [name, key].find((it) => typeof it === "string");
 }
 
 /** `tokens: 12000` and `secret: 3` count things; `password: 1234` does not. */

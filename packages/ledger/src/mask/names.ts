@@ -3,7 +3,9 @@ const ENDINGS = [
   "pass[_-]?phrase",
   "secret",
   "token",
-  "(?:api|access|secret|private|signing|encryption|master|license|client|session)[_ -]?key",
+  "(?:api|access|secret|private|signing|encryption|master|license|client|session|account)[_ -]?key",
+  "mnemonic",
+  "(?:seed|recovery)[_ -]?phrase",
   "authorization",
   "credential",
   "cookie",
@@ -21,6 +23,13 @@ export const SHORTEST_VALUE = 8;
 
 export function isSecretKey(key: string): boolean {
   return SECRET_KEY.test(key);
+}
+
+/** Whether the next item of a list is a secret, as in `["--token", "…"]` and `["Authorization", "…"]`. */
+export function announcesSecret(item: unknown): item is string {
+  return (
+    typeof item === "string" && /^(?:(?:--|x-)[\w-]+|authorization|cookie)$/i.test(item) && isSecretKey(item)
+  );
 }
 
 /** The values of secret-looking variables, longest first so that none is masked only in part. */

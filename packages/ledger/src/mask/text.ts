@@ -13,6 +13,8 @@ const SHAPES = [
   /SG\.[\w-]{16,}\.[\w-]{16,}/,
   /(?<!-)eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]*/,
   /hooks\.slack\.com\/services\/[\w/]{20,}/,
+  /discord(?:app)?\.com\/api\/webhooks\/[\w/-]{20,}/,
+  /(?:bot)?\d{8,10}:AA[\w-]{30,}/,
 ];
 // A token may follow an escaped line break, as it does inside JSON text.
 const KNOWN_SHAPE = new RegExp(
@@ -25,6 +27,14 @@ const PRIVATE_KEY =
 /** Tells a key that was cut short from code that only mentions its first line. */
 const KEY_MATERIAL = /(?=[a-z\d+/]{0,23}[A-Z])[A-Za-z\d+/]{24}/;
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,256}@/g;
+/** Each keeps its first group, and loses the rest. */
+const AFTER_A_MARK = [
+  /(:\/\/)[\w-]{20,256}(?=@)/g,
+  /([?&](?:key|sig|signature|auth)=)[\w%+/=-]{16,}/gi,
+  /(\bcookie: )[\w.-]{1,256}=[^\r\n"'`\\]+/gi,
+  /( (?:-u|--user) [\w.@-]{1,256}:)(?!\d+\s)[^\s"'$][^\s"']{5,}/g,
+  new RegExp(`(<[\\w:-]{0,30}?${SECRET_NAME}>)[^<\\r\\n]{1,4096}(?=</)`, "gi"),
+];
 const HEADER =
   /\b((?:authorization["']?\s?[:=]\s?["']?(?:basic|token|bearer)|bearer(?= [\w.~+/-]{0,64}\d)) )[\w.~+/=-]{6,}/gi;
 const FLAG = new RegExp(`(--[\\w-]{0,30}?${SECRET_NAME} )(?=\\S{0,64}\\d)[^\\s"'<$-]\\S{5,}`, "gi");
@@ -45,6 +55,7 @@ export function maskText(text: string, secrets: () => readonly string[]): string
   for (const secret of text.length < SHORTEST_VALUE ? [] : secrets()) {
     if (masked.includes(secret)) masked = masked.replaceAll(secret, maskLines);
   }
+  for (const pattern of AFTER_A_MARK) masked = masked.replace(pattern, `$1${MASK}`);
   return masked
     .replace(PRIVATE_KEY, (whole, start: string, body: string, end = "") =>
       end || KEY_MATERIAL.test(body.slice(0, 200)) ? start + maskLines(body) + end : whole,
@@ -70,6 +81,8 @@ function maskAssignment(
   at: number,
   text: string,
 ): string {
+  // git's setting names a key file, and the gate's own advice quotes it.
+  if (text.startsWith("user.signingkey", at - "user.".length)) return whole;
   if (quoted !== undefined) {
     const harmless = quoted.startsWith(quote!) || quoted.includes("${");
     return harmless ? whole : `${name}${sign}${quote}${MASK}${quote}`;
