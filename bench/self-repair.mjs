@@ -66,6 +66,19 @@ const BENCHES = {
       `statistics: ${small.toFixed(2)} ms for 10,000 calls, ${large.toFixed(2)} ms for a million (${ratio.toFixed(2)} times)`,
       ratio < 20,
     );
+    for (const input of [
+      { action: "recent", tool: "tool7" },
+      { action: "errors" },
+      { action: "errors", tool: "tool7" },
+      { action: "recent", since: "1s" },
+    ]) {
+      const started = performance.now();
+      const { isError } = await sizes[1].call("tool_audit", input);
+      report(
+        `${Object.values(input).join(" ")}, of a million: ${Math.round(performance.now() - started)} ms`,
+        !isError,
+      );
+    }
   },
 
   log() {

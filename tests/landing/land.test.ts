@@ -154,6 +154,11 @@ describe("revert", () => {
     expect(await revertIn(repo, head.slice(0, 10))).toMatchObject({ landed: true });
     expect(["a.txt", "b.txt"].map((name) => existsSync(join(repo.dir, name)))).toEqual([false, true]);
     expect(await revertIn(repo, "a")).toMatchObject({ verdict: "approve", landed: false });
+    expect((await landIn(repo, "a")).findings).toMatchObject([
+      { message: "a has landed before, and was reverted.", fix: expect.stringContaining(repo.tip()) },
+    ]);
+    await revertIn(repo, repo.tip());
+    expect([repo.read("a.txt"), (await landIn(repo, "a")).verdict]).toEqual(["a\n", "approve"]);
   });
 
   test("leaves a conflict on a branch, and refuses what never landed", async () => {

@@ -24,6 +24,16 @@ test("a verdict is masked, listed, shown, exported and verified", async () => {
   expect(listed.stdout).toMatch(
     /^#1 .* verdict +reject +\w{12} +\d+ ms +bot +why\\u001b\[2J\\nnot \[leak\]\n$/,
   );
+  const mine = await repo.cli([
+    "log",
+    "--subject",
+    head.slice(0, 8),
+    "--actor",
+    "agent@",
+    "--format",
+    "json",
+  ]);
+  expect(mine.json.entries.map(({ id }) => id)).toEqual([2]);
   expect((await repo.cli(["log", "show", "2", "--format", "json"])).json).toMatchObject({
     status: "approve",
     data: { head },

@@ -124,6 +124,9 @@ test("tool_audit gives errors and statistics", async () => {
   expect(await text("tool_audit", { action: "stats", since: "1h" })).toContain(
     "halve: calls 4, failed 1, success rate 75.0%",
   );
+  expect(await text("tool_audit", { action: "stats", tool: "halve" })).toMatch(
+    /^Since 24h, halve: calls 4,.*$/,
+  );
   expect(await text("tool_audit", { action: "stats", until: "1h" })).toContain("calls 0");
 });
 
@@ -262,7 +265,13 @@ describe("self_modify", () => {
 test("checkSources reports invented tags, and a reply without any", async () => {
   const { text: tagged, id } = await kit.wrap("price", () => "3")("bread", { task: "t2" });
   expect(kit.checkSources(tagged, { task: "t2" }).ok).toBe(true);
-  const invented = ["[source: price#999999]", `[source: stock#${id}]`, "[source: my memory]"];
+  const invented = [
+    "[source: price#999999]",
+    `[source: stock#${id}]`,
+    "[source: my memory]",
+    `[source: price#${id}, price#999999]`,
+  ];
+  expect(kit.checkSources(`[source: price#${id}, price#${id}]`).ok).toBe(true);
   expect(await checkSources(`${tagged} ${invented.join(" ")}`, { cwd: repo.dir })).toEqual({
     ok: false,
     unknown: invented,

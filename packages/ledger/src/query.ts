@@ -5,9 +5,10 @@ const PAGE = 2000;
 
 export interface Query {
   kind?: string | readonly string[];
-  subject?: string;
+  subject?: string | readonly string[];
   status?: string | readonly string[];
   task?: string;
+  /** Any part of the actor, such as an address. */
   actor?: string;
   ref?: number;
   /** Times in milliseconds, both included. */
@@ -31,7 +32,7 @@ export function conditions(query: Query): { where: string; values: Value[] } {
     tests.push(test);
     values.push(typeof value === "string" ? storable(value) : value);
   };
-  for (const column of ["kind", "subject", "status", "task", "actor"] as const) {
+  for (const column of ["kind", "subject", "status", "task"] as const) {
     const wanted = query[column];
     if (typeof wanted !== "object") add(`${column} = ?`, wanted);
     else {
@@ -39,6 +40,7 @@ export function conditions(query: Query): { where: string; values: Value[] } {
       values.push(...wanted);
     }
   }
+  add("instr(lower(actor), lower(?))", query.actor);
   add("ref = ?", query.ref);
   add("at >= ?", query.since);
   add("at <= ?", query.until);

@@ -47,8 +47,11 @@ export function checkTags(ledger: Ledger, reply: string, task: string | undefine
   return { ok: unknown.length === 0 && !untagged, unknown, untagged };
 }
 
-function isRecorded(ledger: Ledger, citation: string): boolean {
-  const [, tool, id] = /^(.+)#(\d{1,15})$/.exec(citation.trim()) ?? [];
-  const entry = id === undefined ? undefined : ledger.get(Number(id));
-  return entry?.kind === "call" && entry.subject === tool;
+/** Models join tags, as in `[source: price#1, stock#3]`. */
+function isRecorded(ledger: Ledger, citations: string): boolean {
+  return citations.split(/(?<=\d)[,;]/).every((citation) => {
+    const [, tool, id] = /^(?:source: *)?(.+)#(\d{1,15})$/.exec(citation.trim()) ?? [];
+    const entry = id === undefined ? undefined : ledger.get(Number(id));
+    return entry?.kind === "call" && entry.subject === tool;
+  });
 }

@@ -3,7 +3,8 @@ import type { Command, Option } from "../command.js";
 const filters = {
   kind: { type: "string", array: true, describe: "Such as verdict, approval, landing, call, result" },
   status: { type: "string", array: true, describe: "Such as approve, reject, landed, error" },
-  subject: { type: "string", describe: "A full commit or tree id, or a tool's name" },
+  subject: { type: "string", describe: "A revision, or a tool's name" },
+  actor: { type: "string", describe: "Any part of who acted" },
   task: { type: "string", describe: "A task's id" },
   since: { type: "string", describe: "A date, or an age such as 30m, 12h or 7d" },
   until: { type: "string", describe: "A date, or an age" },

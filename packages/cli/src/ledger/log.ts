@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { GateError, openRepository, plural, printable, printableLines } from "#core";
+import { findCommit, GateError, openRepository, plural, printable, printableLines } from "#core";
 import { recordInterruptedLanding } from "#fitness-gate";
 import { hasLedger, Ledger, parseTime, present, type Query } from "#ledger";
 import type { Call, Outcome } from "../command.js";
@@ -9,6 +9,7 @@ interface Filters {
   kind?: string[];
   status?: string[];
   subject?: string;
+  actor?: string;
   task?: string;
   since?: string;
   until?: string;
@@ -19,7 +20,7 @@ interface Filters {
 const EMPTY = "The ledger is empty.";
 
 export async function log(call: Call<Filters>): Promise<Outcome> {
-  const query = queryOf({ limit: 50, ...call.args });
+  const query = { ...queryOf({ limit: 50, ...call.args }), subject: await subjectsOf(call) };
   const ledger = await openLedger(call);
   const entries = ledger?.list({ ...query, newestFirst: true }) ?? [];
   return {
@@ -53,7 +54,7 @@ export async function verify(call: Call<{ anchor?: string }>): Promise<Outcome> 
 }
 
 export async function exportLines(call: Call<Filters>): Promise<Outcome> {
-  const query = queryOf(call.args);
+  const query = { ...queryOf(call.args), subject: await subjectsOf(call) };
   for (const entry of (await openLedger(call))?.entries(query) ?? []) {
     const line = `${JSON.stringify({ version: 1, ...present(entry) })}\n`;
     if (!process.stdout.write(line)) await once(process.stdout, "drain", { signal: call.signal });
@@ -68,7 +69,15 @@ async function openLedger({ cwd, signal }: Call<unknown>): Promise<Ledger | unde
   return new Ledger(repository.stateDir);
 }
 
-function queryOf({ kind, status, subject, task, since, until, grep, limit }: Filters): Query {
+/** A revision stands for its commit, the subject of a landing, and for its tree, that of a verdict. */
+async function subjectsOf({ args: { subject }, cwd, signal }: Call<Filters>): Promise<string[] | undefined> {
+  if (subject === undefined) return undefined;
+  const repository = await openRepository(cwd, { signal });
+  const commit = await findCommit(repository, subject);
+  return commit ? [subject, commit, await repository.text(["rev-parse", `${commit}^{tree}`])] : [subject];
+}
+
+function queryOf({ kind, status, actor, task, since, until, grep, limit }: Filters): Query {
   if (limit !== undefined && !(Number.isSafeInteger(limit) && limit > 0)) {
     throw new GateError(`--limit ${limit} is no count.`, "Give a whole number above 0.");
   }
@@ -78,7 +87,7 @@ function queryOf({ kind, status, subject, task, since, until, grep, limit }: Fil
   return {
     kind: list(kind),
     status: list(status),
-    subject,
+    actor,
     task,
     since: time(since),
     until: time(until),

@@ -13,6 +13,7 @@ import { policySchema, type Policy } from "../policy/schema.js";
 import { recordVerdict, type Attribution } from "../record.js";
 import type { Progress, Report } from "../report.js";
 import { reportOf } from "../verdict/verdict.js";
+import type { LandingData } from "./journal.js";
 
 const HOUR_MS = 3_600_000;
 
@@ -76,4 +77,19 @@ export async function isUnjudged(repository: Repository, local: string, upstream
   if (local === upstream || new Ledger(repository.stateDir).latest({ kind: "landing", subject: local }))
     return false;
   return !(await isAncestor(repository, local, upstream));
+}
+
+/** git counts a reverted branch as merged, so landing it again would succeed and bring nothing back. */
+export function assertNotReverted(repository: Repository, source: string, head: string): void {
+  const landings = new Ledger(repository.stateDir).list<LandingData>({ kind: "landing" });
+  let last = landings.findLast(({ data }) => data.head === head)?.subject;
+  let undone = false;
+  for (const { subject, data } of landings) {
+    if (last !== undefined && data.reverts === last) [last, undone] = [subject, !undone];
+  }
+  if (!undone) return;
+  throw new GateError(
+    `${source} has landed before, and was reverted.`,
+    `To bring it back, revert the revert: fitness-gate revert ${last} --reason TEXT`,
+  );
 }

@@ -15,7 +15,7 @@ import type { Report } from "../report.js";
 import type { GateOptions } from "../run-gate.js";
 import { cannotJudge, reportOf } from "../verdict/verdict.js";
 import { createCommit } from "./commits.js";
-import { isUnjudged, lockLanding, refuseOverLimit } from "./guards.js";
+import { assertNotReverted, isUnjudged, lockLanding, refuseOverLimit } from "./guards.js";
 import type { LandingEntry } from "./journal.js";
 import { mendInterruptedLanding, moveBranch } from "./move.js";
 import { changesBetween } from "./worktrees.js";
@@ -130,6 +130,7 @@ async function attempt(context: Attempt, trusted: string): Promise<Landing | und
   }
   const proposed = await resolvePatch(repository, { base, head: proposal.head });
   if (proposed.commits.length === 0 || (proposal.reverts && proposed.before === proposed.after)) {
+    assertNotReverted(repository, proposal.source, proposal.head);
     const notices = [`There is nothing to land: ${branch} already holds ${proposal.source}.`];
     const empty = { version: 1, verdict: "approve", partial: false, durationMs: 0 } as const;
     return notLanded({ ...empty, base, head: proposal.head, checks: [], findings: [], notices });

@@ -20,7 +20,9 @@ export const landingKeys = {
       maxDays: count.default(365).describe("How many days an entry is kept."),
     })
     .prefault({})
-    .describe("Retention. Landings, lessons, skills, preferences and reflections are never pruned."),
+    .describe(
+      "Retention. Landings, approvals, lessons, skills, preferences and reflections are never pruned.",
+    ),
   alerts: z
     .strictObject({
       command: z

@@ -68,10 +68,11 @@ export const toolAudit = defineTool("tool_audit", "Look at your own recorded too
     run(input, { ledger }) {
       const { since = input.until ? "1970-01-01" : "24h", until, tool } = input;
       const all = ledger.callStatistics(queryOf({ since, until }, ledger));
+      const period = `Since ${since}${until ? `, until ${until}` : ""}`;
       const tools = all.tools.filter((it) => tool === undefined || it.tool === tool);
       const lines = tools.map((it) => `${printable(it.tool)}: ${figures(it)}`);
-      const busiest = page(lines, input, { empty: "None." });
-      return `Since ${since}${until ? `, until ${until}` : ""}: ${figures(all)}\nBusiest tools:\n${busiest}`;
+      if (tool !== undefined) return `${period}, ${lines[0] ?? `${printable(tool)}: calls 0`}`;
+      return `${period}: ${figures(all)}\nBusiest tools:\n${page(lines, input, { empty: "None." })}`;
     },
   },
 });

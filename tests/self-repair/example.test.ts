@@ -1,0 +1,35 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { ROOT, run } from "../support/index.js";
+
+test(
+  "examples/self-repair finds its bug, lands the fix, restarts, and survives a bad patch",
+  { timeout: 400_000 },
+  async () => {
+    const { status, stdout, stderr } = await run(process.execPath, ["examples/self-repair/run.mjs"], {
+      cwd: ROOT,
+    });
+    expect({ status, stderr }, stdout).toEqual({ status: 0, stderr: "" });
+    const story = [
+      /price error in \d+ ms, input "saffron": TypeError/,
+      /logs\/agent\.log:\d+: .*parsePrice/,
+      /src\/tools\/price\.ts:\d+: function parsePrice/,
+      /orphan.*priced\.ts/,
+      /Landed as/,
+      /Restarting: Bring up the mended price tool/,
+      /saffron has no price today/,
+      /Rolled back from .* exited with status 1/,
+      /saffron has no price today/,
+      /git log --oneline main\n\w+ Greet with the shop's name\n\w+ Say so when/,
+    ];
+    expect(stdout).toMatch(new RegExp(story.map(({ source }) => source).join("[^]*")));
+    expect(stdout).not.toContain("unsourced");
+  },
+);
+
+test.skipIf(spawnSync("systemd-analyze", ["--version"]).error)("systemd accepts the unit", async () => {
+  const unit = "hooks/systemd/fitness-gate-supervise.service";
+  const { status, stderr } = await run("systemd-analyze", ["verify", unit], { cwd: ROOT });
+  expect(status, stderr).toBe(0);
+  expect(stderr).not.toContain("fitness-gate-supervise");
+});
