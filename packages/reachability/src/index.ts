@@ -4,5 +4,5 @@ export { scenarioSchema, type Scenario } from "./scenario/schema.js";
 export type { Setup } from "./session.js";
 export { commandLines } from "./settings.js";
 export * from "./table.js";
-export { recordScenario } from "./record.js";
+export { recordFirstThatWorks, recordScenario } from "./record.js";
 export { scenarioPath } from "./scenario/load.js";

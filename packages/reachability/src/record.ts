@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { explainIssue, GateError, type Repository } from "#core";
 import type { Ending } from "#runner";
-import { attemptScenario, outputOf } from "./scenario/run.js";
+import { attemptScenario, outputOf, type RunContext } from "./scenario/run.js";
 import { scenarioSchema, type Scenario } from "./scenario/schema.js";
 import { Session, type SessionOptions, type Setup } from "./session.js";
 
@@ -19,26 +19,57 @@ export async function recordScenario(
   draft: Scenario,
   options: RecordOptions,
 ): Promise<Scenario> {
-  const { setup } = options;
   checked({ ...draft, expect: draft.expect ?? { stdout: "to be recorded" } });
+  return withRecorder(repository, tree, options, (record) => record(draft));
+}
+
+/** Records the first draft that prints something and succeeds, all in one build. */
+export function recordFirstThatWorks(
+  repository: Repository,
+  tree: string,
+  drafts: readonly Scenario[],
+  options: RecordOptions,
+): Promise<Scenario | undefined> {
+  return withRecorder(repository, tree, options, async (record) => {
+    for (const draft of drafts) {
+      const scenario = await record(draft).catch((error: unknown) => {
+        if (!(error instanceof GateError)) throw error;
+      });
+      if (scenario?.expect?.exitCode === 0) return scenario;
+    }
+    return undefined;
+  });
+}
+
+async function withRecorder<T>(
+  repository: Repository,
+  tree: string,
+  options: RecordOptions,
+  use: (record: (draft: Scenario) => Promise<Scenario>) => Promise<T>,
+): Promise<T> {
+  const { setup } = options;
   const session = await Session.open(repository, options);
   const sources = await session.sourcesOf(tree);
-  return session.withCheckout(tree, setup, async (checkout) => {
+  return session.withCheckout(tree, setup, (checkout) => {
     session.progress("running the command");
     const context = { checkout, sources, settings: setup.scenarios, isProduction: session.isProduction };
-    const attempt = await attemptScenario(draft, context, { anyStatus: true });
-    const { ending, problem, coverage } = attempt;
-    const [ignored] = coverage?.ran.size === 0 ? coverage.ignored : [];
-    if (!ending || problem !== undefined || ignored !== undefined) {
-      const cause = `The scenario ${problem ?? `proves nothing: it started ${ignored}`}.\n${outputOf(attempt)}`;
-      throw new GateError(
-        cause.trimEnd(),
-        "Nothing was saved. Mend the arguments or the program, then try again.",
-      );
-    }
-    const output = draft.expect ?? expectedOutput(ending, dirname(checkout.root));
-    return checked({ ...draft, expect: { exitCode: ending.status, ...output } });
+    return use((draft) => record(draft, context));
   });
+}
+
+async function record(draft: Scenario, context: RunContext): Promise<Scenario> {
+  const attempt = await attemptScenario(draft, context, { anyStatus: true });
+  const { ending, problem, coverage } = attempt;
+  const [ignored] = coverage?.ran.size === 0 ? coverage.ignored : [];
+  if (!ending || problem !== undefined || ignored !== undefined) {
+    const cause = `The scenario ${problem ?? `proves nothing: it started ${ignored}`}.\n${outputOf(attempt)}`;
+    throw new GateError(
+      cause.trimEnd(),
+      "Nothing was saved. Mend the arguments or the program, then try again.",
+    );
+  }
+  const output = draft.expect ?? expectedOutput(ending, dirname(context.checkout.root));
+  return checked({ ...draft, expect: { exitCode: ending.status, ...output } });
 }
 
 function checked(scenario: Scenario): Scenario {

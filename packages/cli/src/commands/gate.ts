@@ -15,6 +15,25 @@ export const gateCommands: Command[] = [
     load: async () => (await import("../gate/check.js")).check,
   },
   {
+    usage: "init",
+    summary: "Write a policy, the signers, a first scenario and the pre-push hook",
+    options: {
+      key: {
+        type: "string",
+        describe: "Your SSH public key (default: git's signing key, else one in ~/.ssh)",
+      },
+      principal: { type: "string", describe: "Your name among the signers (default: git's user.email)" },
+      yes: { type: "boolean", describe: "Do not ask first; without a terminal, it never does" },
+      "dry-run": { type: "boolean", describe: "Show what would be written; run and write nothing" },
+      run: {
+        type: "boolean",
+        default: true,
+        describe: "Build and start the project to record the first scenario; --no-run guesses it",
+      },
+    },
+    load: async () => (await import("../init/init.js")).init,
+  },
+  {
     usage: "explain [rule]",
     summary: "Say what a rule means and how to satisfy it, or list the rules",
     load: async () => (await import("../report/explain.js")).explain,

@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline/promises";
 import {
   blocks,
   findCommit,
@@ -13,6 +12,7 @@ import { findProtectedBranch } from "#fitness-gate";
 import { Ledger } from "#ledger";
 import { judgeKernel, proposeApproval } from "#signed-kernel-guard";
 import { EXIT, type Call, type Outcome } from "../../command.js";
+import { confirm } from "../../confirm.js";
 import { parseExpiry } from "../arguments.js";
 import { drawUpAgenda, type Agenda } from "./agenda.js";
 import { advanceBranch, createCommit } from "./commit.js";
@@ -44,7 +44,7 @@ export async function approve(call: Call<Args>): Promise<Outcome> {
 
   const sign = await chooseKey(call, proposal);
   (format === "json" ? process.stderr : process.stdout).write(await renderReview(patch, agenda, proposal));
-  if (!args.yes && !(await confirm(signal))) {
+  if (!args.yes && !(await askPerson(signal))) {
     return { status: EXIT.reject, json: { ...facts, approved: false }, text: () => "Nothing was signed." };
   }
   const { content, principal, fingerprint } = await sign();
@@ -96,22 +96,14 @@ function describeSubject(paths: number, findings: number): string {
   return parts.filter(Boolean).join(" and ") || "a history that leaves the kernel as it was";
 }
 
-async function confirm(signal: AbortSignal): Promise<boolean> {
+function askPerson(signal: AbortSignal): Promise<boolean> {
   if (!process.stdin.isTTY) {
     throw new GateError(
       "Nothing was signed: there is no terminal to ask on.",
       "Pass --yes to sign what is shown.",
     );
   }
-  const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false, signal });
-  process.stderr.write("Sign this? [y/N] ");
-  try {
-    for await (const answer of lines) return /^y(es)?$/i.test(answer.trim());
-    signal.throwIfAborted();
-    return false;
-  } finally {
-    lines.close();
-  }
+  return confirm("Sign this?", signal);
 }
 
 /** An approval that would leave the kernel check failing is not worth a commit. */
