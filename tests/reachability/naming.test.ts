@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { loadFunctionReader } from "#source";
 
-const { listFunctions } = await loadFunctionReader();
+const reader = await loadFunctionReader();
 const named = (text) =>
-  listFunctions("a.ts", text).flatMap(({ naming, symbol }) => (naming === "unnamed" ? [] : symbol));
+  reader.listFunctions("a.ts", text).flatMap(({ naming, symbol }) => (naming === "unnamed" ? [] : symbol));
 
 test.each([
   ["const a = (async () => {}) satisfies Handler", "a"],
