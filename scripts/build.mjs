@@ -1,6 +1,6 @@
 // Builds every package, and installs first when it must, so that no README command needs a step before it.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -19,5 +19,6 @@ if (!existsSync(compiler)) run("npm", ["ci", "--include=dev", "--ignore-scripts"
 run(process.execPath, [compiler, "--build"]);
 chmodSync("packages/cli/dist/bin.js", 0o755);
 
+const { writeAtomically } = await import("#core");
 const { parseFully } = await import("../packages/cli/dist/arguments/full.js");
-writeFileSync("packages/cli/dist/help.txt", `${parseFully(["--help"], 100).help}\n`);
+await writeAtomically("packages/cli/dist/help.txt", `${parseFully(["--help"], 100).help}\n`);

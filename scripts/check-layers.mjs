@@ -1,0 +1,56 @@
+// Fails on an import against the package table of docs/architecture.md. Usage: check-layers.mjs [ROOT]
+import { readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { join, posix } from "node:path";
+import { fileURLToPath } from "node:url";
+import glob from "fast-glob";
+import { ts } from "ts-morph";
+
+const LAYERS = [
+  ["core"],
+  ["source", "runner", "ledger"],
+  ["orphan-detector", "reachability", "signed-kernel-guard", "patch-checks"],
+  ["fitness-gate"],
+  ["self-repair", "evolution"],
+  ["cli"],
+];
+
+const root = process.argv[2] ?? fileURLToPath(new URL("..", import.meta.url));
+const read = (path) => readFileSync(join(root, path), "utf8");
+const { dependencies, devDependencies = {} } = JSON.parse(read("package.json"));
+const layerOf = (name) => LAYERS.findIndex((layer) => layer.includes(name));
+
+function objection(file, specifier) {
+  const own = file.split("/")[1];
+  if (layerOf(own) < 0) return `${own} is not in the package table`;
+  if (isBuiltin(specifier)) return undefined;
+  if (specifier.startsWith(".")) {
+    const staysInside = posix.join(file, "..", specifier).startsWith(`packages/${own}/`);
+    return staysInside ? undefined : "another package is imported through its index, as #name";
+  }
+  if (specifier.startsWith("#")) {
+    const layer = layerOf(specifier.slice(1));
+    if (layer >= 0 && layer < layerOf(own)) return undefined;
+    return `${own} may import only the index of a package in a lower layer`;
+  }
+  const [name] = /^(@[^/]+\/)?[^/]+/.exec(specifier);
+  if (name === "ts-morph" && own !== "source") return "only source uses ts-morph";
+  if (name.endsWith("/types") && Object.hasOwn(devDependencies, name)) return undefined;
+  return Object.hasOwn(dependencies, name) ? undefined : `${name} is not a dependency of the root package`;
+}
+
+/** Static, dynamic and type imports, and calls of a `require` that `createRequire` made. */
+function importsOf(text) {
+  const required = [...text.matchAll(/createRequire\([^)]*\)\(\s*"([^"]+)"/g)].map((match) => match[1]);
+  return [...ts.preProcessFile(text, true, true).importedFiles.map(({ fileName }) => fileName), ...required];
+}
+
+const files = glob.sync("packages/*/src/**/*.{ts,mts,cts}", { cwd: root }).sort();
+const problems = files.flatMap((file) =>
+  importsOf(read(file)).flatMap((specifier) => {
+    const reason = objection(file, specifier);
+    return reason ? `${file} imports "${specifier}": ${reason}.` : [];
+  }),
+);
+console.log(problems.join("\n") || `The imports of ${files.length} files follow the package table.`);
+if (problems.length > 0) process.exitCode = 1;
