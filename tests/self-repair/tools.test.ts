@@ -25,7 +25,7 @@ beforeAll(async () => {
     ".env": "untracked text\n",
     "logs/agent.log.2.gz": gzipSync("ERROR oldest\n"),
     "logs/agent.log.1":
-      "\ufeffINFO retry after an error\r\nERROR boom\r\n    at greet (cli.js:2)\r\nINFO fine\r\n",
+      "\ufeff\u001b[32mINFO\u001b[0m retry after an error\r\n\u001b[31mERROR\u001b[0m boom\r\n    at greet (cli.js:2)\r\nINFO fine\r\n",
     "logs/other.log": "ERROR not named\n",
     "logs/agent.log": [
       JSON.stringify({ level: 50, msg: "numeric", Secret: ["plain words"] }),
@@ -64,7 +64,8 @@ describe("every tool", () => {
   test.each([
     ["tool_audit", "STAT", true],
     ["tool_audit", "recentErrors", true],
-    ["tool_audit", "rec", false],
+    ["tool_audit", "rec", true],
+    ["codebase_search", "fi", false],
     ["self_control", "stat", true],
     ["self_control", "rest", false],
     ["self_control", "Restart", false],
@@ -253,6 +254,7 @@ describe("self_modify", () => {
   test.each([
     [{ action: "submit", edits: reword }, 'needs "reason"'],
     [{ edits: [{ path: "../out.js", new: "x" }] }, "outside this repository"],
+    [{ edits: [{ path: "src/cli.js/x", new: "x" }] }, "cannot be written"],
     [{ edits: [{ path: "link.txt", new: "x" }] }, "is a link"],
     [{ edits: [{ path: "src/cli.js", old: "greet", new: "x" }] }, "occurs 2 times"],
     [{ patch: "--- /dev/null\n+++ b/../out.js\n@@ -0,0 +1 @@\n+x\n" }, "invalid path"],

@@ -5,7 +5,7 @@ import type { CheckResult, Report } from "./report.js";
 
 /** The data of a `verdict` entry, whose subject is the judged tree. */
 export interface VerdictData extends Pick<Report, "base" | "head" | "partial"> {
-  checks: Pick<CheckResult, "name" | "status" | "durationMs">[];
+  checks: Pick<CheckResult, "name" | "status" | "summary" | "durationMs">[];
   findings: Omit<Finding, "evidence" | "fix">[];
 }
 
@@ -83,7 +83,7 @@ function summarise({ base, head, partial, checks, findings }: Report): VerdictDa
     base,
     head,
     partial,
-    checks: checks.map(({ name, status, durationMs }) => ({ name, status, durationMs })),
+    checks: checks.map(({ name, status, summary, durationMs }) => ({ name, status, summary, durationMs })),
     findings: kept.map(({ rule, severity, check, file, line, symbol, message }) => ({
       rule,
       severity,

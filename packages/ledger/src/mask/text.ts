@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { SECRET_NAME, SHORTEST_VALUE } from "./names.js";
 
 export const MASK = "[masked]";
@@ -45,12 +46,22 @@ const ASSIGNMENT = new RegExp(
 );
 
 const KEYWORD =
-  /^(?:string|number|boolean|unknown|undefined|null|true|false|bearer|basic|token|await|new)\b/i;
+  /^(?:string|number|boolean|unknown|undefined|null|true|false|bearer|basic|token|await|new|buffer|uint8array)\b/i;
+const PLACEHOLDER = /^(?:KEY|FILE|PATH|VALUE|SECRET|…)[.)]*$/;
 const CODE_OR_PATH =
-  /^(?:[$<%]|\.{0,2}\/\w+\/|[\w$.?]+[(<[]|[a-z_$]+(?:\??\.[a-z_$]+)+[)!}]*$|[\w./-]+\.[a-z]{2,4}(?::\d+)*$)/i;
+  /^(?:[$<%]|~\/|\.{0,2}\/\w+\/|[\w$.?]+[(<[]|[a-z_$]+(?:\??\.[a-z_$]+)+[)!}]*$|[\w./-]+\.[a-z]{2,4}(?::\d+)*$)/i;
 
 /** Hides secrets in text. Line breaks stay, so line numbers still hold. */
 export function maskText(text: string, secrets: () => readonly string[]): string {
+  // Colour codes would part a name from its value. Text that holds no secret keeps them.
+  const plain = text.includes("\u001b") ? stripVTControlCharacters(text) : text;
+  const masked = maskPlainText(plain, secrets);
+  if (masked !== plain) return masked;
+  // A terminal link carries its URL inside such a code.
+  return plain === text ? text : maskPlainText(text, secrets);
+}
+
+function maskPlainText(text: string, secrets: () => readonly string[]): string {
   let masked = text;
   for (const secret of text.length < SHORTEST_VALUE ? [] : secrets()) {
     if (masked.includes(secret)) masked = masked.replaceAll(secret, maskLines);
@@ -93,8 +104,11 @@ function maskAssignment(
 
 /** Without quotes, `password: x` is as often source code or a sentence as it is a setting. */
 function isSecretValue(name: string, sign: string, value: string, endsLine: boolean): boolean {
-  if (KEYWORD.test(value) || CODE_OR_PATH.test(value)) return false;
-  if (/^[\d._]+[)}\]]*$/.test(value)) return value.length > 3 && !/tokens$/i.test(name);
+  if (KEYWORD.test(value) || PLACEHOLDER.test(value) || CODE_OR_PATH.test(value)) return false;
+  // In an agent's code, tokens are mostly counted and priced.
+  if (/tokens$/i.test(name) && /^(?:[\d._]+|[a-zA-Z]+|[A-Z]+(?:_[A-Z\d]+)+)[)}\]]*$/.test(value))
+    return false;
+  if (/^[\d._]+[)}\]]*$/.test(value)) return value.length > 3 && !value.includes(".");
   if (sign === "=") return true;
   return value.length >= 6 && (endsLine || /\d/.test(value) || /[a-z]-[a-z]/i.test(value));
 }

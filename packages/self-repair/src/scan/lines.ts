@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { pipeline, type Readable } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
 import { createGunzip } from "node:zlib";
 import { mask } from "#ledger";
 
@@ -8,7 +9,7 @@ const LONGEST_KEY = 16_384;
 
 /**
  * A file's text in blocks that end where a line does, so that memory stays flat. Only a line of more
- * than a megabyte is split. Private keys are masked here, where their first line is still in sight.
+ * than a megabyte is split. Colour codes go, and private keys are masked here, where their first line is still in sight.
  */
 export async function* readBlocks(path: string, start: number): AsyncGenerator<string> {
   const file = createReadStream(path, { start });
@@ -18,9 +19,9 @@ export async function* readBlocks(path: string, start: number): AsyncGenerator<s
     const text = rest + (chunk as string);
     const end = blockEnd(text);
     rest = text.slice(end);
-    if (end > 0) yield withoutKeys(text.slice(0, end));
+    if (end > 0) yield cleaned(text.slice(0, end));
   }
-  if (rest !== "") yield withoutKeys(rest);
+  if (rest !== "") yield cleaned(rest);
 }
 
 function blockEnd(text: string): number {
@@ -29,8 +30,9 @@ function blockEnd(text: string): number {
   return end === 0 && text.length > LONGEST_LINE ? text.length : end;
 }
 
-function withoutKeys(block: string): string {
-  return block.includes("PRIVATE KEY") ? mask(block) : block;
+function cleaned(block: string): string {
+  const plain = block.includes("\u001b") ? stripVTControlCharacters(block) : block;
+  return plain.includes("PRIVATE KEY") ? mask(plain) : plain;
 }
 
 const SEVERE =

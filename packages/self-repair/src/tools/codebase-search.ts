@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
-import { decodeText, GateError } from "#core";
+import { decodeText, GateError, plural } from "#core";
 import { mask } from "#ledger";
 import { isSourcePath, loadFunctionReader } from "#source";
 import { scan } from "../scan/index.js";
@@ -89,5 +89,8 @@ async function read(input: Input, { repository }: ToolContext): Promise<string> 
     .replace(/\r?\n$/, "")
     .split(/\r?\n/);
   const range = lines.slice(startLine - 1, endLine).map((line, at) => `${startLine + at}: ${line}`);
-  return page(range, input, { empty: `That range is empty: ${name} has ${lines.length} lines.`, usual: 200 });
+  return page(range, input, {
+    empty: `That range is empty: ${name} has ${plural(lines.length, "line")}.`,
+    usual: 200,
+  });
 }

@@ -73,8 +73,13 @@ function resolveAction(typed: unknown, actions: Record<string, Pick<Action<never
   const bare = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, "");
   const matching = (test: (form: string) => boolean): string[] =>
     Object.keys(actions).filter((name) => [name, ...(actions[name]!.aliases ?? [])].map(bare).some(test));
-  const exact = matching((form) => form === bare(typed));
-  const [only, ...others] = exact.length > 0 ? exact : matching((form) => form.startsWith(bare(typed)));
+  // The start of a name outranks the start of an alias, which the model was never shown.
+  const [only, ...others] =
+    [
+      matching((form) => form === bare(typed)),
+      Object.keys(actions).filter((name) => name.startsWith(bare(typed))),
+      matching((form) => form.startsWith(bare(typed))),
+    ].find((names) => names.length > 0) ?? [];
   if (only !== undefined && others.length === 0 && actions[only]!.aliases) return only;
   throw new GateError(`Unknown action "${typed}".`, valid);
 }

@@ -87,12 +87,13 @@ async function applyEdits(
     if (text === undefined) await git(["update-index", "--force-remove", "--", path]);
     else {
       const id = await git(["hash-object", "-w", "--stdin"], text);
-      await git([
-        "update-index",
-        "--add",
-        "--cacheinfo",
-        `${snapshot.files.get(path)?.mode ?? "100644"},${id},${path}`,
-      ]);
+      const mode = snapshot.files.get(path)?.mode ?? "100644";
+      await git(["update-index", "--add", "--cacheinfo", `${mode},${id},${path}`]).catch((cause: unknown) => {
+        const remedy = "Name a file that is no directory, and lies under no other file.";
+        throw cause instanceof GateError
+          ? new GateError(`${path} cannot be written.`, remedy, { cause })
+          : cause;
+      });
     }
   }
 }
