@@ -1,4 +1,6 @@
-import { copyFileSync, existsSync, statSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { runGate } from "fitness-gate";
@@ -57,6 +59,17 @@ test("nothing of the patch runs in the shell that holds the key", async () => {
   expect((await approve(repo, alice)).status).toBe(0);
   expect(existsSync(marker)).toBe(false);
   await repo.accepts();
+});
+
+test("what is shown is what is signed, even where the object store was altered", async () => {
+  const repo = kernelRepo();
+  const head = repo.commit(EDIT);
+  const fileOf = (name) => join(repo.dir, ".git/objects", repo.git("rev-parse", name).replace(/^../, "$&/"));
+  rmSync(fileOf(`HEAD:${PROMPT}`));
+  copyFileSync(fileOf("HEAD:notes.md"), fileOf(`HEAD:${PROMPT}`));
+  const { status, stderr } = await approve(repo, alice);
+  expect([status, repo.git("rev-parse", "HEAD")]).toEqual([2, head]);
+  expect(stderr).toContain("other content than its id says");
 });
 
 test("a later approval replaces one that no longer fits", async () => {
@@ -143,6 +156,26 @@ test.runIf(process.platform === "linux")("on a terminal, only a yes signs", asyn
   expect((await answer("y\n")).status).toBe(0);
   await repo.accepts();
 });
+
+test.runIf(process.platform === "linux")(
+  "a passphrase is asked for on the terminal, on a desktop too",
+  async () => {
+    const repo = kernelRepo();
+    repo.commit(EDIT);
+    const key = join(tempDir(), "key");
+    copyFileSync(alice.file, key);
+    must("ssh-keygen", ["-q", "-p", "-a", "1", "-N", "a long phrase", "-f", key]);
+    const command = `${process.execPath} ${BIN} approve --yes --key ${key}`;
+    const env = { ...process.env, DISPLAY: "desktop", SSH_ASKPASS: join(tempDir(), "not-installed") };
+    const terminal = spawn("script", ["-qec", command, "/dev/null"], { cwd: repo.dir, env });
+    terminal.stdout.on(
+      "data",
+      (text) => /passphrase.*: $/.test(text) && terminal.stdin.write("a long phrase\n"),
+    );
+    expect(await once(terminal, "close")).toEqual([0, null]);
+    await repo.accepts();
+  },
+);
 
 test("a key in the ssh-agent signs, and doctor says that it could do so unattended", async () => {
   const folder = tempDir();

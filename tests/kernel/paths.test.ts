@@ -147,6 +147,17 @@ describe("trees that git itself never writes", () => {
     const repo = kernelRepo();
     await expect(repo.judge({ head: withEntries(repo, edit) })).rejects.toThrow(cause);
   });
+
+  test("a few trees that stand for billions of paths meet the limit on files", async () => {
+    const repo = kernelRepo();
+    let tree = repo.git("rev-parse", "HEAD:prompts");
+    for (let level = 0; level < 4; level++) {
+      const input = Array.from({ length: 1000 }, (_, at) => `040000 tree ${tree}\t${at}\n`).join("");
+      tree = must("git", ["mktree"], { cwd: repo.dir, input });
+    }
+    const head = repo.git("commit-tree", "-p", "HEAD", "-m", "Large", tree);
+    await expect(repo.judge({ head })).rejects.toThrow(/past the fileCount limit/);
+  });
 });
 
 test("names that are not UTF-8 stay apart", async () => {

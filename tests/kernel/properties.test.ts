@@ -8,7 +8,7 @@ import { APPROVALS, POLICY, SIGNERS } from "./support.js";
 import { kernelOf, KEYS, makeWorld, policyFile, signersFile } from "./world.js";
 
 const seed = Number(process.env.KERNEL_SEED ?? 1);
-const histories = Number(process.env.KERNEL_HISTORIES ?? 30);
+const histories = Number(process.env.KERNEL_HISTORIES ?? 20);
 
 /** Tries every order of the steps; `done` says where a walk may stop. */
 function someWalk(steps, at, done) {

@@ -85,7 +85,14 @@ test("a renamed protected branch must grow from the commit that renamed it", asy
   await allowed("work:main");
   repo.forge(repo.commit({ [SIGNERS]: mallory.line }), [], mallory);
   await refused(["work:trunk"], /would drop/);
+  await refused(["--force", "work:main"], /would drop/);
   await allowed(`${renamed}:refs/heads/trunk`);
+  // The old name is now a side branch, whose broken policy neither frees nor jams the new one.
+  repo.commit({ [POLICY]: "{" });
+  await allowed("--force", "work:main");
+  repo.git("reset", "--quiet", "--hard", renamed);
+  repo.commit(EDIT);
+  await refused(["work:trunk"], /kernel-unsigned/);
 });
 
 test("an empty server judges the whole history, or what follows its pinned commit", async () => {

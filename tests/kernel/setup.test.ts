@@ -1,4 +1,4 @@
-import { chmodSync, cpSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { makeRepo, must, ROOT, tempDir } from "../support/index.js";
@@ -67,6 +67,13 @@ describe("doctor", () => {
     expect((await doctor(repo)).hooks).toMatch(/^problem/);
   });
 
+  test("reads a policy that is not committed yet, and asks for `init` without one", async () => {
+    const repo = makeRepo();
+    expect(await repo.cli(["doctor"])).toMatchObject({ status: 2, stderr: expect.stringContaining("init") });
+    repo.write({ ...policyWith(), [SIGNERS]: alice.line });
+    expect(await doctor(repo)).toMatchObject({ policy: expect.stringMatching(/^warning/), signers: ok });
+  });
+
   test("follows husky, which a linked worktree lacks and HUSKY=0 turns off", async () => {
     const repo = kernelRepo();
     must(process.execPath, [join(ROOT, "node_modules/husky/bin.js")], { cwd: repo.dir });
@@ -89,7 +96,8 @@ describe("doctor", () => {
       server: expect.stringMatching(/^warning.*without a signature/),
       kernel: expect.stringMatching(/^warning.*src\/kernle/),
     });
-    repo.commit(policyWith(".github/**"));
+    const gitlab = { ".github": null, ".gitlab-ci.yml": readFileSync(join(ROOT, "hooks/ci/gitlab-ci.yml")) };
+    repo.commit({ ...gitlab, ...policyWith(".gitlab-ci.yml") });
     expect(await doctor(repo)).toMatchObject({ server: ok, kernel: ok });
   });
 

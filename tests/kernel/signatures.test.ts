@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { findTool } from "#core";
+import { findTool, LIMITS, openRepository, resolvePatch } from "#core";
 import { parseSigners } from "#signed-kernel-guard";
 import { makeKey, must, repoAt, ROOT, run, tempDir, writeFiles } from "../support/index.js";
 import {
@@ -40,7 +40,7 @@ describe("keys", () => {
     expect(reasons(await repo.refuses(UNSIGNED))).toEqual(["invalid"]);
   });
 
-  test("a FIDO key signs when it is listed", async () => {
+  test("a FIDO key signs when it is listed, and was touched", async () => {
     const [token, other] = ["carol", "carol"].map((name) => softwareKey(name, { fido: true }));
     const repo = repoListing(token.line);
     const unsigned = repo.commit(EDIT);
@@ -49,6 +49,11 @@ describe("keys", () => {
     repo.git("reset", "--quiet", "--hard", unsigned);
     repo.rewrite((raw) => withSignature(raw, other.sign(raw, "git")));
     await repo.refuses(UNSIGNED);
+    repo.git("reset", "--quiet", "--hard", unsigned);
+    repo.rewrite((raw) => withSignature(raw, token.sign(raw, "git", { touched: false })));
+    expect((await repo.refuses(UNSIGNED)).findings[0].message).toContain("nobody touched");
+    // git itself sees nothing wrong.
+    repo.git("-c", `gpg.ssh.allowedSignersFile=${SIGNERS}`, "verify-commit", "HEAD");
   });
 
   test("limits follow the verifier's clock in UTC, not the commit's date", async () => {
@@ -250,6 +255,18 @@ describe("a failure is never a pass", () => {
     const id = repo.git("rev-parse", "HEAD:src/kernel");
     rmSync(join(repo.dir, ".git/objects", id.slice(0, 2), id.slice(2)));
     await expect(repo.judge()).rejects.toThrow(`${id} is missing`);
+  });
+
+  test("a range is past the limit on commits", async () => {
+    const repo = kernelRepo();
+    const commit = "commit refs/heads/long\ncommitter A <a@example.com> 1700000000 +0000\ndata 0\n";
+    const input = `${commit}from refs/heads/main\n${commit.repeat(LIMITS.commitsInRange.most)}`;
+    must("git", ["-c", "pack.compression=0", "fast-import", "--quiet"], { cwd: repo.dir, input });
+    const report = await repo.check(["--head", "long"]);
+    expect(report).toMatchObject({ status: 2, verdict: "error" });
+    expect(report.findings[0].message).toContain("past the commitsInRange limit of 50000");
+    const atTheLimit = await resolvePatch(await openRepository(repo.dir), { base: "main", head: "long~" });
+    expect(atTheLimit.commits).toHaveLength(LIMITS.commitsInRange.most);
   });
 
   test("an abort", async () => {

@@ -132,18 +132,18 @@ export function softwareKey(principal, { fido = false } = {}) {
   const type = fido ? "sk-ssh-ed25519@openssh.com" : "ssh-ed25519";
   const point = Buffer.from(publicKey.export({ format: "jwk" }).x, "base64url");
   const blob = fields(type, point, ...(fido ? ["ssh:"] : []));
-  const touchedOnce = Buffer.from(fido ? [1, 0, 0, 0, 1] : []);
   return {
     line: `${principal} ${type} ${blob.toString("base64")}\n`,
-    sign(payload, namespace) {
+    sign(payload, namespace, { touched = true } = {}) {
+      const flagsAndCounter = Buffer.from(fido ? [Number(touched), 0, 0, 0, 1] : []);
       const data = Buffer.concat([
         Buffer.from("SSHSIG"),
         fields(namespace, "", "sha512", hash("sha512", payload)),
       ]);
       const message = fido
-        ? Buffer.concat([hash("sha256", "ssh:"), touchedOnce, hash("sha256", data)])
+        ? Buffer.concat([hash("sha256", "ssh:"), flagsAndCounter, hash("sha256", data)])
         : data;
-      const signature = Buffer.concat([fields(type, sign(null, message, privateKey)), touchedOnce]);
+      const signature = Buffer.concat([fields(type, sign(null, message, privateKey)), flagsAndCounter]);
       const envelope = [Buffer.from("SSHSIG\0\0\0\x01"), fields(blob, namespace, "", "sha512", signature)];
       const body = Buffer.concat(envelope)
         .toString("base64")

@@ -6,7 +6,11 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   fileSize: { most: 64 * MIB, unit: "bytes", remedy: "Split the file, or keep it out of the repository." },
   fileCount: { most: 500_000, unit: "files", remedy: "Keep generated and vendored files out of the tree." },
-  commitsInRange: { most: 50_000, unit: "commits", remedy: "Push or check the history in smaller ranges." },
+  commitsInRange: {
+    most: 50_000,
+    unit: "commits",
+    remedy: "Push or check the history in smaller ranges, or pin a trusted commit on the server.",
+  },
   policySize: { most: MIB, unit: "bytes", remedy: "Shorten it; one glob can stand for many paths." },
   scenarioOutput: { most: 16 * MIB, unit: "bytes", remedy: "Make the scenario print less." },
 } as const;

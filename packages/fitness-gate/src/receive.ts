@@ -71,9 +71,19 @@ async function inferProtection(
   };
   const usual = [(await currentBranch(repository)) ?? `${HEADS}main`, `${HEADS}main`];
   const pin = trustedCommit && (await findCommit(repository, trustedCommit));
-  for (const commit of new Set([pin, ...usual.map((ref) => branches.get(ref)?.commit)])) {
-    const ref = await named(commit);
-    if (ref && !guarded.has(ref)) guarded.set(ref, commit);
+  const protect = (ref: string, namedBy: string | undefined): void => {
+    if (!guarded.has(ref)) guarded.set(ref, namedBy);
+  };
+  const pinned = await named(pin);
+  if (pinned) protect(pinned, pin);
+  for (const witness of new Set(usual)) {
+    const commit = branches.get(witness)?.commit;
+    // A policy that cannot be read guards its own branch, and keeps no other from moving.
+    const ref = await named(commit).catch(() => witness);
+    if (!ref) continue;
+    protect(ref, commit);
+    // Until the branch that it names exists, this one is all that says where trust starts.
+    if (!branches.has(ref)) protect(witness, commit);
   }
   const ungoverned = guarded.size === 0;
   if (ungoverned) for (const ref of usual) guarded.set(ref, undefined);

@@ -6,6 +6,7 @@ import type { KernelChange } from "./kernel/kernels.js";
 import type { Ruling } from "./rule.js";
 
 const APPROVE = "`fitness-gate approve --key KEY`";
+const SIGNING_GIT = "git -c gpg.format=ssh -c user.signingkey=KEY";
 
 const short = (id: string): string => id.slice(0, 12);
 
@@ -37,9 +38,11 @@ function describeChange(change: KernelChange): string {
 }
 
 function signCommand({ head }: Patch, { commit, parent }: CommitClaim): string {
-  const git = "git -c gpg.format=ssh -c user.signingkey=KEY";
-  if (commit === head) return `\`${git} commit --amend --no-edit -S\``;
-  return `\`${git} rebase --force-rebase -S ${parent === undefined ? "--root" : short(parent)}\``;
+  return commit === head ? `\`${SIGNING_GIT} commit --amend --no-edit -S\`` : rebaseCommand(parent);
+}
+
+function rebaseCommand(onto: string | undefined): string {
+  return `\`${SIGNING_GIT} rebase --force-rebase -S ${onto === undefined ? "--root" : short(onto)}\``;
 }
 
 function unsignedCommit(patch: Patch, claim: CommitClaim): Finding[] {
@@ -74,7 +77,7 @@ function ungranted({ patch, claims }: KernelFacts, change: KernelChange): Findin
   return createFinding("kernel-unapproved", {
     file: change.path,
     message: `The patch ${describeChange(change)} in the kernel, and nobody signed for that result. ${cause}.`,
-    fix: `Have a listed person run ${APPROVE}, or rebase and sign: \`git rebase -S ${short(patch.base ?? "--root")}\`.`,
+    fix: `Have a listed person run ${APPROVE}, or rebase and sign: ${rebaseCommand(patch.base)}.`,
     evidence: { commit, paths: labels(change), reason },
   });
 }
@@ -92,7 +95,7 @@ function droppedGrant(claim: KernelClaim): Finding {
   return createFinding("kernel-grant-dropped", {
     file: claim.changes[0]?.path,
     message: `Signed commit ${short(claim.commit)} changes ${listSome(paths)}, and the patch undoes that without a signature.`,
-    fix: `Keep the signed change, or have a listed person undo it: \`git revert -S ${short(claim.commit)}\`.`,
+    fix: `Keep the signed change, or have a listed person undo it: \`${SIGNING_GIT} revert -S ${short(claim.commit)}\`.`,
     evidence: { commit: claim.commit, paths, reason: "dropped" },
   });
 }

@@ -4,7 +4,7 @@ export { forbidsSymlink } from "./facts/flaws.js";
 export { judgeKernel, type Grant, type KernelJudgement, type KernelVerdict } from "./guard.js";
 export { kernelMatcher, type KernelMatcher } from "./kernel/paths.js";
 export { pinnedBase } from "./pin.js";
-export { proposeApproval, signProposal, type Proposal } from "./proposal.js";
+export { proposeApproval, readBlobs, signProposal, type Proposal } from "./proposal.js";
 export { findSshKeygen, signDetached, verifyDetached, type Verification } from "./ssh/keygen.js";
 export { agentKeys, unlockedKey } from "./ssh/local-keys.js";
 export { parseSigners, restriction, type Signer } from "./ssh/signers.js";

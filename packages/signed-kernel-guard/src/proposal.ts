@@ -1,6 +1,7 @@
-import { GateError, SIGNERS_PATH, type Finding, type Patch } from "#core";
+import { GateError, SIGNERS_PATH, type Finding, type Patch, type Repository } from "#core";
 import { APPROVAL_NAMESPACE, draftApproval } from "./approval-file.js";
 import { bindFindings } from "./clearance.js";
+import { withObjects } from "./git/object-reader.js";
 import type { Difference } from "./git/trees.js";
 import { withKernels } from "./guard.js";
 import type { KernelChange } from "./kernel/kernels.js";
@@ -38,6 +39,14 @@ export function proposeApproval(
       await trees.compare(before, after),
     ];
     return { ...draft, kernelChanges, differences, signers };
+  });
+}
+
+/** The blobs to show a person, each checked against the id that they will sign for. */
+export function readBlobs(repository: Repository, ids: readonly string[]): Promise<Map<string, Buffer>> {
+  return withObjects(repository, async (read) => {
+    const entries = [...new Set(ids)].map(async (id) => [id, await read(id, "blob")] as const);
+    return new Map(await Promise.all(entries));
   });
 }
 

@@ -73,7 +73,7 @@ function missingObject(id: string): GateError {
 /** The id that git gives these bytes. */
 export function objectId(
   format: Repository["objectFormat"],
-  type: "blob" | "tree",
+  type: "blob" | "tree" | "commit",
   bytes: Uint8Array,
 ): string {
   return createHash(format).update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");

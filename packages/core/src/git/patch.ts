@@ -74,7 +74,7 @@ export async function listRange(
   const range = from === undefined ? [to] : [to, `^${from}`];
   const listing = await repository.text(["rev-list", "--topo-order", "--reverse", most, ...range, "--"]);
   const commits = listing.split("\n").filter(Boolean);
-  enforceLimit("commitsInRange", commits.length, "The range");
+  enforceLimit("commitsInRange", commits.length, "The range, counted no further,");
   if (!repository.shallow) return commits;
   const cuts = new Set((await readFile(join(repository.commonDir, "shallow"), "utf8")).split("\n"));
   const cut = commits.find((commit) => cuts.has(commit));

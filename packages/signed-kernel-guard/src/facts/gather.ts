@@ -34,8 +34,9 @@ export async function gatherFacts(patch: Patch, kernels: Kernels, now: Date): Pr
     return names.get(tree)!;
   };
   const inquiry: Inquiry = { patch, kernels, now, bootstrap: !old, name };
+  const trusted = await name(patch.before);
   const commits = await commitClaims(inquiry);
-  const [trusted, judged] = [await name(patch.before), await name(patch.after)];
+  const judged = await name(patch.after);
   const treeWith = new Map([
     ...commits.map(({ to, trees }) => [to, trees.to] as const),
     [judged, patch.after],

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { enforceLimit, GateError, TRUE_HISTORY, type Repository } from "#core";
+import { enforceLimit, GateError, objectId, TRUE_HISTORY, type Repository } from "#core";
 
 export type ReadObject = (id: string, type: "commit" | "tree" | "blob") => Promise<Buffer>;
 
@@ -50,7 +50,7 @@ export async function withObjects<T>(
       done();
     });
   });
-  const read: ReadObject = (id, type) =>
+  const ask: ReadObject = (id, type) =>
     new Promise((done, fail) => {
       if (failure !== undefined) return fail(failure);
       waiting.set(asked++, { id, type, done, fail });
@@ -61,6 +61,15 @@ export async function withObjects<T>(
       }
       child.stdin.write(`${id}\n`);
     });
+  // git hands out whatever is stored under an id, and a signature covers only the id.
+  const read: ReadObject = async (id, type) => {
+    const bytes = await ask(id, type);
+    if (objectId(repository.objectFormat, type, bytes) === id) return bytes;
+    throw new GateError(
+      `The ${type} stored as ${id} has other content than its id says.`,
+      "Work in a fresh clone; `git fsck` shows the damage in this one.",
+    );
+  };
   try {
     return await use(read);
   } finally {

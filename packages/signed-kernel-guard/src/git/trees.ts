@@ -1,4 +1,4 @@
-import { GateError, isRegularFile, objectId, type Repository, type TreeEntry } from "#core";
+import { enforceLimit, GateError, isRegularFile, objectId, type Repository, type TreeEntry } from "#core";
 import type { ReadObject } from "./object-reader.js";
 
 export const DIRECTORY = "040000";
@@ -50,24 +50,29 @@ export class Trees {
 
   /** Descends only where ids differ. `prefix` is the raw path of both trees, with its slash. */
   async compare(from: string, to: string, prefix = ""): Promise<Difference[]> {
-    if (from === to) return [];
-    const [old, current] = await Promise.all([this.#list(from), this.#list(to)]);
     const found: Difference[] = [];
-    const below: Promise<Difference[]>[] = [];
-    const visit = (name: string, was: TreeEntry | undefined, is: TreeEntry | undefined): void => {
-      if (was?.id === is?.id && was?.mode === is?.mode) return;
-      const rawPath = prefix + name;
-      const [before, after] = [was, is].map((entry) => (entry?.mode === DIRECTORY ? undefined : entry));
-      if (before || after) {
-        found.push({ path: Buffer.from(rawPath, "latin1").toString(), rawPath, before, after });
+    let level = from === to ? [] : [{ from, to, prefix }];
+    for (let directories = 0; level.length > 0; directories += level.length) {
+      const [olds, currents] = await Promise.all([
+        Promise.all(level.map((pair) => this.#list(pair.from))),
+        Promise.all(level.map((pair) => this.#list(pair.to))),
+      ]);
+      const below: typeof level = [];
+      for (const [at, pair] of level.entries()) {
+        for (const [name, was, is] of differingEntries(olds[at]!, currents[at]!)) {
+          const rawPath = pair.prefix + name;
+          const [before, after] = [asLeaf(was), asLeaf(is)];
+          if (before || after) found.push({ path: decodePath(rawPath), rawPath, before, after });
+          if (before === was && after === is) continue;
+          below.push({ from: this.#subtree(was), to: this.#subtree(is), prefix: `${rawPath}/` });
+        }
+        // A few trees that each list the next many times over stand for billions of paths.
+        const count = Math.max(found.length, directories + below.length);
+        enforceLimit("fileCount", count, "The change, counted no further,");
       }
-      if (before !== was || after !== is) {
-        below.push(this.compare(this.#subtree(was), this.#subtree(is), `${rawPath}/`));
-      }
-    };
-    for (const [name, entry] of current) visit(name, old.get(name), entry);
-    for (const [name, entry] of old) if (!current.has(name)) visit(name, entry, undefined);
-    return [found, ...(await Promise.all(below))].flat();
+      level = below;
+    }
+    return found.sort((a, b) => (a.rawPath < b.rawPath ? -1 : 1));
   }
 
   #subtree(entry: TreeEntry | undefined): string {
@@ -90,6 +95,23 @@ export class Trees {
     this.#listings.set(id, listing);
     return listing;
   }
+}
+
+const asLeaf = (entry: TreeEntry | undefined): TreeEntry | undefined =>
+  entry?.mode === DIRECTORY ? undefined : entry;
+
+const decodePath = (raw: string): string =>
+  /[\x80-\xff]/.test(raw) ? Buffer.from(raw, "latin1").toString() : raw;
+
+function* differingEntries(
+  old: Listing,
+  current: Listing,
+): Generator<[name: string, was: TreeEntry | undefined, is: TreeEntry | undefined]> {
+  for (const [name, is] of current) {
+    const was = old.get(name);
+    if (was?.id !== is.id || was.mode !== is.mode) yield [name, was, is];
+  }
+  for (const [name, was] of old) if (!current.has(name)) yield [name, was, undefined];
 }
 
 /** Refuses what git itself never writes: two readers could take such a tree for different files. */

@@ -28,14 +28,23 @@ export interface KernelPolicy {
 export interface KernelChange extends Difference {
   /** Set when only single values of the file are protected, to those that differ. */
   pointers?: string[];
-  /** What the kernel holds at this path afterwards. */
-  content: string | undefined;
+  /** What the kernel holds at this path, before and afterwards. */
+  held: Holding;
+}
+
+type Holding = { was: string | undefined; is: string | undefined };
+
+/** A kernel, as the paths where it differs from a reference tree's. */
+interface Description {
+  tree: string;
+  rows: ReadonlyMap<string, Holding>;
 }
 
 /** Answers questions about K(t), the kernel of a tree, by reading only where trees differ. */
 export class Kernels {
   readonly trees: Trees;
   readonly #policies = new Map<string, Promise<KernelPolicy>>();
+  readonly #lastDescribed = new Map<string, Description>();
 
   constructor(trees: Trees) {
     this.trees = trees;
@@ -66,7 +75,7 @@ export class Kernels {
     const policies = new Set(await Promise.all([this.policy(to), this.policy(from)]));
     const found = new Map<string, KernelChange>();
     for (const policy of policies) {
-      for (const change of policy ? await this.protectedBy(policy, from, to) : []) {
+      for (const change of policy ? await this.#protectedBy(policy, from, to) : []) {
         if (!found.has(change.rawPath)) found.set(change.rawPath, change);
       }
     }
@@ -80,16 +89,27 @@ export class Kernels {
   async name(tree: string, reference: string): Promise<string> {
     const policy = await this.policy(tree);
     if (!policy) return NO_KERNEL;
-    const changes = await this.protectedBy(policy, reference, tree);
-    return digestRows([policy.id, ...changes.map(({ rawPath, content }) => [rawPath, content])]);
+    // Each description is made from the one before, so only the first has to go all the way.
+    const key = `${policy.id} ${reference}`;
+    const last = this.#lastDescribed.get(key);
+    const rows = new Map(last?.rows);
+    for (const { rawPath, held } of await this.#protectedBy(policy, last?.tree ?? reference, tree)) {
+      const { was } = rows.get(rawPath) ?? held;
+      if (was === held.is) rows.delete(rawPath);
+      else rows.set(rawPath, { was, is: held.is });
+    }
+    this.#lastDescribed.set(key, { tree, rows });
+    return digestRows([policy.id, ...[...rows].map(([rawPath, { is }]) => [rawPath, is])]);
   }
 
-  async protectedBy({ matcher }: KernelPolicy, from: string, to: string): Promise<KernelChange[]> {
+  async #protectedBy({ matcher }: KernelPolicy, from: string, to: string): Promise<KernelChange[]> {
     const changes: KernelChange[] = [];
     for (const difference of await this.trees.compare(from, to)) {
       const { path, before, after } = difference;
       const pointers = matcher.pointers(path);
       const covered = matcher.covers(path);
+      const areFiles = [before, after].every((entry) => !entry || isRegularFile(entry));
+      if (areFiles && !covered && pointers.length === 0) continue;
       const whole = (entry: TreeEntry): boolean =>
         covered || (!isRegularFile(entry) && (pointers.length > 0 || matcher.leadsIn(path) !== undefined));
       const holdings = async (entry: TreeEntry | undefined): Promise<string[]> => {
@@ -100,7 +120,8 @@ export class Kernels {
       if (was.join() === is.join()) continue;
       const byValue = before && after && !whole(before) && !whole(after);
       const differing = byValue ? { pointers: pointers.filter((_, at) => was[at] !== is[at]) } : {};
-      changes.push({ ...difference, ...differing, content: is.join() || undefined });
+      const held = { was: was.join() || undefined, is: is.join() || undefined };
+      changes.push({ ...difference, ...differing, held });
     }
     return changes;
   }

@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { isatty } from "node:tty";
 import { findTool, GateError, runTool, withTempDir, type ToolResult } from "#core";
 import { restriction, type Signer } from "./signers.js";
 import { parseSignature, type Signature } from "./wire.js";
@@ -53,6 +54,10 @@ export async function verifyDetached(
   if (!signer) return refusal("unknown-key", `is signed by an unknown key (${fingerprint})`);
   const limit = restriction(signer, namespace, now);
   if (limit) return refusal(limit.reason, `is signed by ${signer.principal}, whose key ${limit.detail}`);
+  // ssh-keygen accepts these, and any program that can read the key's file can ask a token for one.
+  if (signature.untouched) {
+    return refusal("wrong-kind", "has the wrong kind of signature, made by a FIDO token that nobody touched");
+  }
   if (await isAuthentic(payload, signature, options)) {
     return { valid: true, principal: signer.principal, fingerprint };
   }
@@ -90,7 +95,9 @@ export async function signDetached(
   { key, cwd, namespace, signal }: SshOptions & { key: string },
 ): Promise<string> {
   const args = ["-Y", "sign", "-n", namespace, "-f", key];
-  const result = await runTool(findSshKeygen(cwd), args, { cwd, input: payload, signal });
+  // With its input piped and a display set, ssh-keygen looks for a graphical prompt, which few desktops have.
+  const env = isatty(0) ? { SSH_ASKPASS_REQUIRE: "never", ...process.env } : undefined;
+  const result = await runTool(findSshKeygen(cwd), args, { cwd, env, input: payload, signal });
   const signature = result.status === 0 ? parseSignature(result.stdout.toString()) : undefined;
   if (signature) return signature.armoured;
   const remedy = "Name a private key file, or load the key with `ssh-add` and name its .pub file.";

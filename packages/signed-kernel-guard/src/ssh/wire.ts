@@ -26,6 +26,8 @@ export interface PublicKey {
 export interface Signature {
   key: PublicKey;
   namespace: string;
+  /** A FIDO token made it without being touched. */
+  untouched: boolean;
   /** Armoured afresh, so that ssh-keygen reads the very bytes that were read here. */
   armoured: string;
 }
@@ -49,11 +51,19 @@ export function parseSignature(text: string): Signature | undefined {
   if (!blob.subarray(0, PREAMBLE.length).equals(PREAMBLE)) return undefined;
   const [key, namespace, ...rest] = splitFields(blob.subarray(PREAMBLE.length)) ?? [];
   if (!key || !namespace || rest.length !== 3) return undefined;
+  const signer = describeKey(key);
   return {
-    key: describeKey(key),
+    key: signer,
     namespace: namespace.toString(),
+    untouched: signer.type.startsWith("sk-") && !showsPresence(rest[2]!),
     armoured: `${SIGNATURE_START}\n${blob.toString("base64").replace(/.{1,70}/g, "$&\n")}${SIGNATURE_END}\n`,
   };
+}
+
+/** A token's signed flags follow the algorithm and the signature proper. The lowest stands for a touch. */
+function showsPresence(signature: Buffer): boolean {
+  const flagsAt = splitFields(signature, 2)?.reduce((at, field) => at + 4 + field.length, 0);
+  return flagsAt !== undefined && ((signature[flagsAt] ?? 0) & 1) === 1;
 }
 
 /** OpenSSH keeps a private key's cipher and public half in the clear, ahead of the secret. */

@@ -15,7 +15,7 @@ import { EXIT, type Call, type Outcome } from "../../command.js";
 import { confirm } from "../../confirm.js";
 import { parseExpiry } from "../arguments.js";
 import { drawUpAgenda, type Agenda } from "./agenda.js";
-import { advanceBranch, createCommit } from "./commit.js";
+import { advanceBranch, commitApproval } from "./commit.js";
 import { chooseKey } from "./key.js";
 import { renderLimits, renderReview } from "./review.js";
 
@@ -29,6 +29,7 @@ interface Args {
 }
 
 export async function approve(call: Call<Args>): Promise<Outcome> {
+  const started = performance.now();
   const { args, format, signal } = call;
   const expires = parseExpiry(args.expires);
   const patch = await currentPatch(call);
@@ -47,13 +48,18 @@ export async function approve(call: Call<Args>): Promise<Outcome> {
   if (!args.yes && !(await askPerson(signal))) {
     return { status: EXIT.reject, json: { ...facts, approved: false }, text: () => "Nothing was signed." };
   }
+  // ssh-keygen's own request for a touch goes to a pipe.
+  if (proposal.signers.some(({ type }) => type.startsWith("sk-"))) {
+    process.stderr.write("If your key is a FIDO token, touch it now.\n");
+  }
   const { content, principal, fingerprint } = await sign();
   const subject = describeSubject(kernel.length, cleared.length);
-  const message = [`Approve ${subject}`, args.reason, `Approved-by: ${principal}\n`]
-    .filter(Boolean)
-    .join("\n\n");
+  const message = {
+    subject: `Approve ${subject}`,
+    body: `${args.reason ?? ""}\n\nApproved-by: ${principal}`.trim(),
+  };
   const edit = { path: proposal.path, content, removed: agenda.superseded };
-  const commit = await createCommit(repository, patch.head, edit, message);
+  const commit = await commitApproval(repository, patch.head, edit, message);
   await assertAccepted(patch, commit.id);
 
   const record = { file: proposal.path, fingerprint, expires: expires.toISOString() };
@@ -63,6 +69,8 @@ export async function approve(call: Call<Args>): Promise<Outcome> {
     actor: principal,
     reason: args.reason,
     subject: commit.id,
+    status: "approved",
+    durationMs: Math.round(performance.now() - started),
     data: { ...record, base: patch.base, head: patch.head, kernel, findings },
     durable: true,
   });
@@ -87,7 +95,9 @@ async function currentPatch({ args, cwd, signal }: Call<Args>): Promise<Patch> {
 }
 
 function nothingToApprove(patch: Patch, agenda: Agenda): string {
-  if (patch.commits.length === 0) return "Nothing to approve: base already holds this branch's commits.";
+  if (patch.commits.length === 0) {
+    return "Nothing to approve: base already holds this branch's commits. --base names an earlier one.";
+  }
   return `${renderLimits(agenda)}Nothing to approve: the kernel is unchanged, and no finding awaits a person.`;
 }
 

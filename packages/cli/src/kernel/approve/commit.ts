@@ -1,11 +1,8 @@
 import { lstatSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { devNull } from "node:os";
 import { dirname, join } from "node:path";
-import { GATE_IDENTITY, GateError, withTempDir, writeAtomically, type Repository } from "#core";
-
-/** Both `update-index` and `update-ref` start hooks, and a checked-out patch supplies husky's. */
-const NO_HOOKS = ["-c", `core.hooksPath=${devNull}`];
+import { GateError, withTempDir, writeAtomically, type Repository } from "#core";
+import { createCommit, NO_HOOKS } from "#fitness-gate";
 
 export interface Edit {
   path: string;
@@ -21,11 +18,11 @@ export interface ApprovalCommit extends Edit {
 }
 
 /** Makes the commit with plumbing alone. No ref points at it yet, and staged work stays out of it. */
-export async function createCommit(
+export async function commitApproval(
   repository: Repository,
   parent: string,
   edit: Edit,
-  message: string,
+  message: { subject: string; body: string },
 ): Promise<ApprovalCommit> {
   const blob = await repository.text(["hash-object", "-w", "--no-filters", "--stdin"], {
     input: edit.content,
@@ -39,11 +36,7 @@ export async function createCommit(
     await repository.run([...settings, "update-index", "-z", "--index-info"], { env, input: indexInfo });
     return repository.text([...settings, "write-tree"], { env });
   });
-  const identity = await repository.run(["var", "GIT_COMMITTER_IDENT"], { allow: [128] });
-  const id = await repository.text(["commit-tree", "--no-gpg-sign", "-p", parent, tree], {
-    input: message,
-    env: identity.status === 0 ? {} : GATE_IDENTITY,
-  });
+  const id = await createCommit(repository, { tree, parents: [parent], ...message });
   return { ...edit, id, parent, indexInfo };
 }
 
@@ -51,7 +44,7 @@ export async function createCommit(
 export async function advanceBranch(repository: Repository, commit: ApprovalCommit): Promise<void> {
   const { id, parent, path, content, removed, indexInfo } = commit;
   for (const file of [path, ...removed]) refuseLinkedParents(repository.root, file);
-  const settings = [...NO_HOOKS, ...(await withoutFilters(repository))];
+  const settings = [...NO_HOOKS, ...(await withoutAnyFilter(repository))];
   await repository.run([...settings, "update-index", "-z", "--index-info"], { input: indexInfo });
   await writeAtomically(join(repository.root, path), content);
   for (const file of removed) await rm(join(repository.root, file), { force: true });
@@ -59,7 +52,7 @@ export async function advanceBranch(repository: Repository, commit: ApprovalComm
 }
 
 /** Writing the index rereads files that are as new as it is, through whatever clean filter is set. */
-async function withoutFilters(repository: Repository): Promise<string[]> {
+async function withoutAnyFilter(repository: Repository): Promise<string[]> {
   const query = ["config", "-z", "--name-only", "--get-regexp", "^filter\\."];
   const names = (await repository.text(query, { allow: [1] })).split("\0").filter(Boolean);
   return names.flatMap((name) => ["-c", `${name}=`]);

@@ -1,15 +1,7 @@
 import { structuredPatch } from "diff";
-import {
-  APPROVALS_DIRECTORY,
-  listSome,
-  printable,
-  readObjects,
-  type Finding,
-  type Patch,
-  type TreeEntry,
-} from "#core";
+import { APPROVALS_DIRECTORY, listSome, printable, type Finding, type Patch, type TreeEntry } from "#core";
 import { showPlace } from "#fitness-gate";
-import type { Proposal } from "#signed-kernel-guard";
+import { readBlobs, type Proposal } from "#signed-kernel-guard";
 import { paint } from "../../style.js";
 import type { Agenda } from "./agenda.js";
 
@@ -32,9 +24,11 @@ export async function renderReview(patch: Patch, agenda: Agenda, proposal: Propo
   const unshown = others.filter((it) => !concerned.includes(it)).map(({ path }) => visible(path));
   const entries = [...kernelChanges, ...concerned].flatMap(({ before, after }) => [before, after]);
   const ids = entries.flatMap((entry) => (entry && entry.mode !== SUBMODULE ? [entry.id] : []));
-  const blobs = await readObjects(patch.repository, ids);
+  const blobs = await readBlobs(patch.repository, ids);
   const diffs = (changes: readonly Difference[]): string[] => changes.flatMap((it) => renderDiff(it, blobs));
+  const trusted = patch.base?.slice(0, 12) ?? "an empty history";
   return [
+    `Commit ${patch.head.slice(0, 12)}, compared with ${trusted}.\n\n`,
     section("Kernel changes", diffs(kernelChanges)),
     section("Findings that this approval clears", agenda.cleared.flatMap(findingLines)),
     section("The changes that they concern", diffs(concerned)),

@@ -1,5 +1,9 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import {
+  commitWorktree,
   describeFailure,
+  findCommit,
   GateError,
   openRepository,
   plural,
@@ -7,11 +11,10 @@ import {
   printable,
   readSnapshot,
   readTreeFile,
-  resolveCommit,
   SIGNERS_PATH,
   type Repository,
 } from "#core";
-import { readPolicy } from "#fitness-gate";
+import { noPolicy, readPolicy, type Policy } from "#fitness-gate";
 import { findSshKeygen, kernelMatcher, parseSigners } from "#signed-kernel-guard";
 import type { Call, Outcome } from "../../command.js";
 import { paint } from "../../style.js";
@@ -22,16 +25,16 @@ import { diagnoseKeys } from "./keys.js";
 
 const COLOURS = { ok: "green", warning: "yellow", problem: "red" } as const;
 
+const UNCOMMITTED: Diagnosis = {
+  name: "policy",
+  status: "warning",
+  message: `${POLICY_PATH} is not committed yet, so the answers below describe the working tree.`,
+  fix: "Commit it, signed by one of its own signers.",
+};
+
 export async function doctor({ cwd, signal }: Call<unknown>): Promise<Outcome> {
   const repository = await openRepository(cwd, { signal });
-  const commit = await resolveCommit(repository, "HEAD");
-  const policy = await readPolicy(repository, commit);
-  if (!policy) {
-    throw new GateError(
-      `${POLICY_PATH} is not committed.`,
-      "Run `fitness-gate init`, and commit what it writes.",
-    );
-  }
+  const { commit, policy, committed } = await findPolicy(repository);
   const snapshot = await readSnapshot(repository, commit);
   const signersFile = (await readTreeFile(repository, commit, SIGNERS_PATH)) ?? "";
   const questions: [Diagnosis["name"], () => Diagnosis | Promise<Diagnosis | Diagnosis[]>][] = [
@@ -42,7 +45,7 @@ export async function doctor({ cwd, signal }: Call<unknown>): Promise<Outcome> {
     ["keys", () => diagnoseKeys(repository, parseSigners(signersFile))],
     ["kernel", () => diagnoseKernel(snapshot, policy.kernel)],
   ];
-  const checks: Diagnosis[] = [];
+  const checks: Diagnosis[] = committed ? [] : [UNCOMMITTED];
   for (const [name, ask] of questions) {
     try {
       checks.push(...[await ask()].flat());
@@ -54,6 +57,20 @@ export async function doctor({ cwd, signal }: Call<unknown>): Promise<Outcome> {
   }
   const healthy = !checks.some(({ status }) => status === "problem");
   return { status: healthy ? 0 : 1, json: { version: 1, healthy, checks }, text: () => render(checks) };
+}
+
+/** HEAD's policy; right after `init`, the working tree's. */
+async function findPolicy(
+  repository: Repository,
+): Promise<{ commit: string; policy: Policy; committed: boolean }> {
+  const head = await findCommit(repository, "HEAD");
+  const committed = head === undefined ? undefined : await readPolicy(repository, head);
+  if (head !== undefined && committed) return { commit: head, policy: committed, committed: true };
+  if (repository.bare || !existsSync(join(repository.root, POLICY_PATH))) throw noPolicy(repository);
+  const commit = await commitWorktree(repository);
+  const policy = await readPolicy(repository, commit);
+  if (policy) return { commit, policy, committed: false };
+  throw new GateError(`git ignores ${POLICY_PATH}.`, "Take it out of .gitignore, and commit it.");
 }
 
 async function diagnoseTools(repository: Repository): Promise<Diagnosis> {

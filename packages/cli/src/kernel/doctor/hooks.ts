@@ -83,7 +83,7 @@ function callsHook(script: string, hook: string): boolean {
 }
 
 function callsCheck(configuration: string): boolean {
-  return /(fitness-gate|\$\{?\w*gate\w*\}?)\S*\s+check\b|uses:.*fitness-gate/i.test(
+  return /(fitness-gate|\$\{?\w*gate\w*\}?)\S*\s+check\b|uses:.*fitness-gate|hooks\/ci\/(judge\.sh|gitlab-ci\.yml)/i.test(
     withoutComments(configuration),
   );
 }
