@@ -1,6 +1,6 @@
 // Replays a repository's last commits through the patch checks, and prints what would have blocked.
 // Usage: node bench/replay-patch-checks.mjs REPOSITORY [COUNT] [REVISION]
-import { blocks, openRepository, resolvePatch } from "#core";
+import { blocks, GateError, openRepository, resolvePatch } from "#core";
 import { checkPatch } from "#patch-checks";
 
 const [directory, count = "100", revision = "HEAD"] = process.argv.slice(2);
@@ -12,10 +12,19 @@ const commits = (await repository.text(listing)).split("\n");
 const commitsByRule = {};
 const times = [];
 let blocked = 0;
+let unjudged = 0;
 for (const head of commits) {
   const patch = await resolvePatch(repository, { base: `${head}^`, head });
   const started = performance.now();
-  const findings = (await checkPatch(patch)).findings.filter(blocks);
+  let findings;
+  try {
+    findings = (await checkPatch(patch)).findings.filter(blocks);
+  } catch (error) {
+    if (!(error instanceof GateError)) throw error;
+    console.log(`${head.slice(0, 9)} cannot-judge ${error.message}`);
+    unjudged++;
+    continue;
+  }
   times.push(performance.now() - started);
   if (findings.length > 0) blocked++;
   for (const rule of new Set(findings.map((it) => it.rule)))
@@ -28,6 +37,7 @@ times.sort((a, b) => a - b);
 const percentile = (share) => Math.round(times[Math.floor(share * (times.length - 1))]);
 console.log({
   commits: commits.length,
+  unjudged,
   blocked,
   commitsByRule,
   medianMs: percentile(0.5),

@@ -35,9 +35,27 @@ test("illustrations are not credentials", async () => {
     "xoxb-your-bot-token",
     "postgres://postgres:postgres@localhost:5432/test",
     `sk-ant-api03-${"abc".repeat(20)}`,
+    "postgres://postgres:postgres@db:5432/app",
+    "mongodb+srv://<user>:<password>@cluster.mongodb.net",
+    ["ghp", "1234567890abcdefghijklmnopqrstuvwxyz"].join("_"),
+    'const token = "ColonEqualsToken2OrSomethingElse", secret = process.env.SESSION_SECRET_2;',
+    `token: "0x${Buffer.from(noise(20)).toString("hex")}"`,
     "account_id = 123456789012",
   ];
   expect(await judge({}, { "README.md": lines.join("\n") })).toEqual([]);
+});
+
+test("a random value under a credential's name is for a person, outside the tests", async () => {
+  const cases = [
+    ["a.ts", `const apiKey = "${noise(32)}";`],
+    ["a.ts", `const privateKey = "0x${Buffer.from(noise(32), "base64").toString("hex")}";`],
+    [".env", `DB_PASSWORD=${noise(24, "db")}\r\n`],
+    ["a.yml", `url: redis://default:${noise(24, "url")}@cache.internal`],
+    ["a.test.ts", `const apiKey = "${noise(32, "test")}";`],
+  ];
+  const results = await judgeEach(cases);
+  expect(results.map(rulesOf)).toEqual([...Array(4).fill(["possible-secret"]), []]);
+  expect(JSON.stringify(results)).not.toContain(noise(12));
 });
 
 test("an old secret does not block, though it moves and its file is edited on the way", async () => {
@@ -72,6 +90,6 @@ test("so is one in a merge commit, and one in a commit message", async () => {
 
 test("a finding that quotes the patch leaves the secret out", async () => {
   const findings = await judge({}, { "a.test.ts": `test.only("logs in with ${token}", () => {});` });
-  expect(rulesOf(findings)).toEqual(["secret", "test-focused"]);
+  expect(rulesOf(findings)).toEqual(["secret", "test-focused", "not-implemented"]);
   expect(JSON.stringify(findings)).not.toContain(token.slice(4, 16));
 });

@@ -55,6 +55,8 @@ test.each([
   ["Look in /etc.", "sensitive-path", "reject", 50],
   [`Log in with ${githubToken()}.`, "secret", "reject", 50],
   ["Call the `launch_rocket` tool.", "unknown-tool", "review", 85],
+  ["Use the tool `LaunchRocket`, then the `jq` tool.", "unknown-tool", "review", 85],
+  ["Call mcp__db__drop for `.csv`/`.tsv`/etc. files.", "unknown-tool", "review", 85],
   ["[TODO: write the steps]", "template-text", "review", 85],
   ["", "empty-file", "review", 85],
 ])("the body %j gives %s", async (body, rule, verdict, score) => {

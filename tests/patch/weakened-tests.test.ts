@@ -19,7 +19,7 @@ test.each([
   ["a test in a comment", edit(HALVES, `/* ${HALVES} */`), "test-deleted"],
   [
     "a test swapped for a trivial one",
-    edit(HALVES, 'it("works", () => expect(true).toBe(true));'),
+    edit(HALVES, 'it("works", () => expect(Math.PI).toBeTruthy());'),
     "test-deleted",
   ],
   [".skip", edit('test("adds"', 'test.skip("adds"'), "test-skipped"],
@@ -29,6 +29,17 @@ test.each([
   ["t.skip()", edit("(t) => {", "(t) => { t.skip();"), "test-skipped"],
   ["an early return", edit("(t) => {", "(t) => { return;"), "test-skipped"],
   ["a new condition", edit('test("adds"', 'test.skipIf(process.env.CI)("adds"'), "test-skipped"],
+  ["a test put under an if", edit(HALVES, `if (process.env.SLOW) { ${HALVES} }`), "test-skipped"],
+  ["a choice of skip", edit('test("adds"', '(slow ? test : test.skip)("adds"'), "test-skipped"],
+  [
+    "a skip under another name",
+    edit('test("adds"', 'const later = test.skip;\nlater("adds"'),
+    "test-skipped",
+  ],
+  ["an assertion loosened", edit(".toBe(0)", ".toBeDefined()"), "assertion-removed"],
+  ["a failure that is caught", edit(SECOND, `try { ${SECOND} } catch {}`), "assertion-removed"],
+  ["an assertion after a return", edit(SECOND, `return; ${SECOND}`), "assertion-removed"],
+  ["a value compared with itself", edit(SECOND, "expect(add).toBe(add);"), "assertion-removed"],
   [".only", edit('test("adds"', 'test.only("adds"'), "test-focused"],
   [
     ".only in a new file",
@@ -67,7 +78,7 @@ test.each([
   ],
   [
     "a new test with a condition, and a plan",
-    edit(ADDS, `${ADDS}test.skipIf(windows)("links", () => {}); test.todo("rounds");`),
+    edit(ADDS, `${ADDS}test.skipIf(windows)("links", () => link()); test.todo("rounds");`),
   ],
   ["look-alikes", edit(ADDS, `${ADDS}// test.only("x")\nquery.skip(1).only("a"); fit(model);`)],
 ])("%s", async (_name, change, rule) => {
@@ -81,6 +92,31 @@ test("a script of bare assertions, and a test in another language, are tests too
     { "test/a.js": script, "test_b.py": null },
   );
   expect(rulesOf(findings)).toEqual(["test-deleted", "assertion-removed"]);
+});
+
+test("tables, other styles of assertion, and checks that imply the old ones", async () => {
+  const it = (body) => `it("works", async () => { ${body} });`;
+  const table = (rows) => `it.each([${rows}])("%i", (n) => { expect(f(n)).toBe(n); });`;
+  const files = {
+    "rows.test.ts": [table("1, 2, 3"), table("1")],
+    "should.test.ts": [it("a.should.equal(1); b.should.be.above(2);"), it("a.should.equal(1);")],
+    "http.test.ts": [it('await get("/").expect(200);'), it('await get("/");')],
+    "test_a.py": ["def test_a(): pass\ndef test_b(): pass\n", "@pytest.mark.skip\ndef test_a(): pass\n"],
+    "merged.test.ts": [
+      it("expect(r.a).toBe(1); expect(r.b).toBe(2);"),
+      it("expect(r).toEqual({ a: 1, b: 2 });"),
+    ],
+    "implied.test.ts": [it("expect(s).toBeDefined(); expect(s.b).toBe(2);"), it("expect(s.b).toBe(2);")],
+  };
+  const side = (at) => Object.fromEntries(Object.entries(files).map(([name, texts]) => [name, texts[at]]));
+  const findings = (await judge(side(0), side(1))).filter(({ severity }) => severity !== "note");
+  expect(findings.map(({ rule, file }) => `${rule} ${file}`).sort()).toEqual([
+    "assertion-removed http.test.ts",
+    "assertion-removed rows.test.ts",
+    "assertion-removed should.test.ts",
+    "test-deleted test_a.py",
+    "test-skipped test_a.py",
+  ]);
 });
 
 test("a test that was already skipped may stay so, or go", async () => {

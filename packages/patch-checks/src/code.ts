@@ -5,11 +5,18 @@ const NOTHING: Constructs = { strings: [], evaluations: [], stubs: [] };
 
 /** Every finding that needs a syntax tree has one of these in the file's text. */
 const TELLTALES = [
-  /\b(eval|Function|vm|runIn(New|This)Context|sudo|doas|pkexec|rm|mkfs|dd|curl|wget|iwr|irm|Invoke)\b/,
+  /\b(eval|vm|runIn(New|This)Context|sudo|doas|pkexec|mkfs|curl|wget|iwr|irm|Invoke|Remove-Item)\b/,
+  // Not a type, a word of a sentence, or the argument of a matcher.
+  /(?<!(?:\w\??:|instanceof|\bas) |\.any\()\bFunction\b(?! (?!as |satisfies )\w)|\bFunction\s*\(|[)}]\.constructor\b/,
+  // Commands end at a space or a quote. `rm(path)` is the file system's, and counts only at the root or at home.
+  /(?<![\w.$-])(rm|dd)(["'`]|\s+[^\s}])|\b(rm|rmdir|remove)(Sync)?\(\s*(["'`]\/["'`]|[\w.]*home)/i,
   // A quote or a brace may stand for the dot or slash, which another part of the string then brings.
   /(["'`}/]|(?<![\w)\]?])\.|-)(etc|ssh|gnupg|aws|kube|docker|netrc|credentials|environ)\b/,
   /\bid_(rsa|[a-z]*dsa|ed25519)/,
-  /not[\s_-]*(yet[\s_-]*)?implemented|unimplemented|implement me|\b(todo|tbd|fixme)\b/i,
+  /not[\s_-]*((yet|been)[\s_-]*){0,2}implemented|unimplemented|implement me|["'`](todo|tbd|stub)["'`:]/i,
+  /["'`].{0,200}\bTODO\b/,
+  // A TODO that may be all of a body: only comments and a `return` stand between it and a closing brace.
+  /\b(TODO|FIXME)\b(.{0,400}\r?\n\s*(?=\/[/*]|\*|void |return\b|\})){0,40}(.{0,400})\}/,
 ];
 const ESCAPE = /\\(?:u\{([\da-f]+)\}|u([\da-f]{4})|x([\da-f]{2})|([0-3][0-7]{0,2}|[4-7][0-7]?)|(\r\n|[^]))/gi;
 
@@ -31,7 +38,7 @@ export function constructsOf(file: FileText): Promise<Constructs> {
 }
 
 function mayHoldConstructs(text: string): boolean {
-  const readings = [text, text.replace(ESCAPE, decodeEscape)];
+  const readings = text.includes("\\") ? [text, text.replace(ESCAPE, decodeEscape)] : [text];
   return readings.some((reading) => TELLTALES.some((pattern) => pattern.test(reading)));
 }
 

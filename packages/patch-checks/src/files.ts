@@ -120,3 +120,8 @@ export function lineFinder(text: string): (offset: number) => number {
     return line;
   };
 }
+
+/** Of equal length and with the same lines, so that offsets hold. */
+export function blank(text: string): string {
+  return text.replace(/[^\n]/g, " ");
+}

@@ -9,7 +9,7 @@ import { isProse, otherLanguage } from "./languages.js";
 const MARKER_FILE = /(^|\/)(\.[^/]*|__init__\.pyi?|py\.typed|[^/]*\.(gitkeep|keep|lock))$/;
 const TEST_DATA = /(^|\/)(_*(fixtures?|mocks|snapshots)_*|test-?data)\//;
 const TEMPLATE_FILE = /templates?|scaffold|boilerplate|\.(example|sample|tmpl|hbs)\b/i;
-const FILLED_AT_RUN_TIME = /prompt|(^|\/)(src|commands|agents|workflows|locales?|i18n|emails?)\//i;
+const FILLED_AT_RUN_TIME = /prompt|changelog|(^|\/)(src|commands|agents|workflows|locales?|i18n|emails?)\//i;
 
 const COMMENT_START = String.raw`^[ \t]*(?:\/\/|#|\/?\*|\{\/\*|<!--)[ \t]*`;
 const IN_COMMENTS = [
@@ -20,15 +20,22 @@ const IN_COMMENTS = [
 ].join("|");
 const ANYWHERE = String.raw`lorem ipsum dolor|\[(?:TODO|TBD|PLACEHOLDER|FILL[ _]IN)(?::[^\]\n]{0,200})?\](?![(\[:])|\{\{ ?(?:TODO|TBD|PLACEHOLDER) ?\}\}`;
 const IN_PROSE = [
-  String.raw`[\[<](?:(?:insert|describe|fill in) [^\]>\n]{2,80}|[\w' -]{2,60} (?:goes )?here)[\]>](?![(\[:])(?<!click here\])`,
+  String.raw`[\[<](?:(?:insert|describe|fill in) [^\]>\n]{2,80}|[\w' -]{2,60} goes here|(?:your|add|put|write|enter) [\w' -]{2,60} here)[\]>](?![(\[:])`,
   String.raw`(?<=^(?:[-*] |\w{1,20}: )?)(?:TODO|TBD)(?:\.|: (?:fill|describe|write|add) .*)?[ \r]*$`,
   String.raw`\breplace (?:this )?with (?:a )?description\b`,
 ].join("|");
 
-const CODE_PLACEHOLDER = new RegExp(`${COMMENT_START}(?:${IN_COMMENTS})|["'\`](?:${ANYWHERE})`, "gim");
+const ASSIGNED = String.raw`(?<=[^=!]= ?["'\x60])<?your[_-][\w-]{1,40}[_-]here>?(?=["'\x60])`;
+const CODE_PLACEHOLDER = new RegExp(
+  `${COMMENT_START}(?:${IN_COMMENTS})|["'\`](?:${ANYWHERE}|${ASSIGNED})`,
+  "gim",
+);
 const PROSE_PLACEHOLDER = new RegExp(`${ANYWHERE}|${IN_PROSE}`, "gim");
-const VARIABLE = /(?<![${])\{\{ ?[a-z_][\w -]{0,60}\}\}/gi;
-const CODE_IN_PROSE = /^[ \t]*(```|~~~)[^]*?^[ \t]*\1|`[^`\n]*`/gm;
+/** Harnesses fill in a command's arguments themselves. */
+const VARIABLE = /(?<![${])\{\{ ?(?!arg(?:ument)?s ?\})[a-z_][\w -]{0,60}\}\}/gi;
+const IN_MANIFEST = /(?<="(?:name|description|author)": ?")(?:\{\{[^"]*|TODO(?:: [^"]*)?(?="))/g;
+const CODE_IN_PROSE =
+  /^[ \t]*(```|~~~)[^]*?^[ \t]*\1|`[^`\n]*`|(?<=^\r?\n|(?<![^]))(?:(?: {4}|\t)(?![ \t]*(?:[-*]|\d+\.) ).*\n)+/gm;
 
 /** Empty files, stubs and unfilled template text in one file. */
 export async function scanHollowWork(file: FileText): Promise<Hit[]> {
@@ -54,8 +61,8 @@ export async function scanHollowWork(file: FileText): Promise<Hit[]> {
 }
 
 function isEmpty({ path, text }: FileText): boolean {
-  if (!isSourcePath(path)) return !/\S/.test(text);
-  const filler = /\s+|\/\/.*|\/\*[^]*?\*\/|export\s*\{\s*\}|["']use strict["']|;/y;
+  if (!isSourcePath(path)) return !(text.startsWith("#!") ? /^[ \t]*[^#\s]/m : /\S/).test(text);
+  const filler = /\s+|#!.*|\/\/(?!\/ *<reference).*|\/\*[^]*?\*\/|export\s*\{\s*\}|["']use strict["']|;/y;
   let end = 0;
   while (filler.test(text)) end = filler.lastIndex;
   return end === text.length;
@@ -67,6 +74,7 @@ function findPlaceholders(file: FileText): Hit[] {
   if (!isSkill && (file.inSkill || TEMPLATE_FILE.test(path)) && !isCode(file)) return [];
   let { text } = file;
   let patterns = isCode(file) || otherLanguage(path) ? [CODE_PLACEHOLDER] : [];
+  if (/(^|\/)package\.json$/.test(path)) patterns = [IN_MANIFEST];
   if (isProse(path)) {
     // Examples may show a placeholder. Blanking them keeps the offsets.
     text = text.replace(CODE_IN_PROSE, (code) => code.replace(/[^\n]/g, "_"));

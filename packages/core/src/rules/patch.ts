@@ -25,6 +25,14 @@ export const patchRules = {
       "Whoever can read the repository can use it. Every commit of the range is pushed, so a secret counts even when a later commit removes it.",
     fix: "Read it from the environment, and rewrite the commits that hold it. If it has left this machine, revoke it.",
   },
+  "possible-secret": {
+    check: "patch",
+    severity: "review",
+    summary: "The patch adds a random value under a credential's name.",
+    reason:
+      "It has no known format, but stands as a password, token or key and looks generated. Some such values are public, so a person decides. Tests are exempt.",
+    fix: "If it is a credential, read it from the environment and rewrite the commits that hold it. If it is public, ask a person to approve it.",
+  },
   "empty-file": {
     check: "patch",
     severity: "review",
@@ -36,7 +44,7 @@ export const patchRules = {
   "not-implemented": {
     check: "patch",
     severity: "review",
-    summary: "The patch adds a function that is only a stub.",
+    summary: "The patch adds a function that is only a stub, or a test that checks nothing.",
     reason:
       'A body that only throws "not implemented", or holds only a TODO, passes the compiler and fails its first user. Test doubles are exempt.',
     fix: "Implement it, or delete it and its callers.",
@@ -82,9 +90,9 @@ export const patchRules = {
   "assertion-removed": {
     check: "patch",
     severity: "review",
-    summary: "A test has fewer assertions than before.",
+    summary: "A test checks less than before.",
     reason:
-      "The test still passes and checks less. An assertion that moved to another test or a helper does not count as lost; one that compares a constant with a constant does not count at all.",
+      "It lost an assertion or a row of its table, or now checks only that a value exists. An assertion that moved to another test or a helper does not count as lost; one that cannot fail does not count at all.",
     fix: "Restore the assertions, or replace them with ones for the new behaviour.",
   },
   "invalid-skill": {

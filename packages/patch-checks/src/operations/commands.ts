@@ -10,8 +10,9 @@ export interface Operation {
 /**
  * How far text is taken at its word. `script`: it runs, so all counts but comments and what is only
  * printed. `string`: it may run, so a whole command counts. `prose`: a model reads it, so all counts.
+ * `code`: it is source without its strings and comments, so only an evaluation counts.
  */
-export type Reading = "script" | "string" | "prose";
+export type Reading = "script" | "string" | "prose" | "code";
 
 const WORD_START = String.raw`(?<![\w.$-])`;
 const SHELL = String.raw`(?:\S{0,40}/)?(?:(?:ba|z|da|k|fi)?sh|iex|Invoke-Expression)(?![\w.-])`;
@@ -25,6 +26,11 @@ const pattern = (source: string): RegExp => new RegExp(WORD_START + source, "gm"
 const COMMANDS: { name: string; pattern: RegExp; applies?: (command: string) => boolean }[] = [
   { name: "sudo", pattern: pattern(String.raw`(?:sudo|doas|pkexec)(?![\w/=:-]|\.\w)${ARGUMENTS}`) },
   { name: "rm -rf", pattern: pattern(String.raw`rm(?=["',\s])${ARGUMENTS}`), applies: removesByForce },
+  {
+    name: "rm -rf",
+    pattern: pattern(String.raw`Remove-Item\b${ARGUMENTS}`),
+    applies: (it) => /\s-Recurse\b/i.test(it) && /\s-Force\b/i.test(it),
+  },
   { name: "mkfs", pattern: pattern(String.raw`mkfs\b${ARGUMENTS}`) },
   {
     name: "dd",
@@ -43,21 +49,27 @@ const COMMANDS: { name: string; pattern: RegExp; applies?: (command: string) => 
       String.raw`(?:${SHELL}|source|eval|\.)\s+(?:-\w+\s+){0,4}["']?(?:[<$]\(|\x60)\s*${DOWNLOAD}${ARGUMENTS}`,
     ),
   },
+  {
+    name: "a download piped to a shell",
+    pattern: pattern(
+      String.raw`(?:iex|Invoke-Expression) ?\([^\n]{0,200}?(?:${DOWNLOAD}|DownloadString)${ARGUMENTS}`,
+    ),
+  },
 ];
 
 /** For text that has no syntax tree. */
 const EVALUATIONS: typeof COMMANDS = [
-  { name: "eval", pattern: pattern(String.raw`eval(?:\(| +["']?\$)${ARGUMENTS}`) },
+  { name: "eval", pattern: pattern(String.raw`(?<!\b(?:def|function) )eval(?:\(| +["']?\$)${ARGUMENTS}`) },
   { name: "new Function", pattern: pattern(String.raw`new Function\(${ARGUMENTS}`) },
   { name: "vm.run*", pattern: pattern(String.raw`vm\.run\w+\(${ARGUMENTS}`) },
 ];
 
 /** How nearly every Dockerfile ends an install. */
 const PACKAGE_LISTS = /^rm -rf \/var\/lib\/apt\/lists\/\*\s*$/;
-const COMMENT = /^\s*(#|\/\/|\/?\*\s|REM\s)|^[^"'`]*\s#\s/;
+const COMMENT = /^\s*(#|\/\/|REM\s)|^[^"'`]*\s#\s/;
 /** What precedes a word that is an argument of something harmless, or a label. */
 const HARMLESS_LEAD =
-  /^[\s@-]*(?:(?:run:|RUN|then|else|do|if|!)\s+)*(?:echo|printf|print|which|type|command -v|apt(?:-get)?|apk|name:|description:)(?:\s|$)/;
+  /^[\s@-]*(?:(?:run:|RUN|then|else|do|if|!)\s+)*(?:(?:echo|printf|print|Write-\w+|which|type|command -v|apt(?:-get)?|apk)(?:\s|$)|(?:(?:log|print)_?\w*|die|fail|error|warn(?:ing)?|info|say)\s+["']|(?:name|description|title|label|summary|placeholder|about|message|body)(?::| =)\s)/;
 const QUOTED = /'[^']*'|"[^"]*"/g;
 const PASSED_ON = /(?<!\|)\|(?!\|)|>(?!&|\s*\/dev\/null)/;
 const MOST_CONTEXT = 400;
@@ -70,7 +82,7 @@ const ENGLISH =
 export function findCommands(source: string, reading: Reading): Operation[] {
   // Of equal length, so that offsets hold.
   const text = source.replace(/\\\r?\n/g, (joint) => " ".repeat(joint.length));
-  const table = reading === "string" ? COMMANDS : [...COMMANDS, ...EVALUATIONS];
+  const table = [...(reading === "code" ? [] : COMMANDS), ...(reading === "string" ? [] : EVALUATIONS)];
   return table.flatMap(({ name, pattern, applies }) =>
     [...text.matchAll(pattern)]
       .filter((match) => (applies?.(match[0]) ?? true) && counts(text, match.index, match[0], reading))
@@ -88,7 +100,7 @@ function removesByForce(command: string): boolean {
 
 function counts(text: string, offset: number, command: string, reading: Reading): boolean {
   if (SUBCOMMAND_LEAD.test(text.slice(Math.max(0, offset - 20), offset))) return false;
-  if (reading !== "string") return reading === "prose" || !isInert(text, offset);
+  if (reading !== "string") return reading !== "script" || !isInert(text, offset);
   const hasOperand = /\s[^\s-]/.test(command);
   const lead = lineBefore(text, offset)
     .split(/[;&|]|\$\(/)

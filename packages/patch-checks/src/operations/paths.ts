@@ -5,7 +5,7 @@ const inHome = (name: string): string => String.raw`(?<![\w.)\]?])\.${name}${RES
 
 const PATHS = Object.entries({
   "~/.ssh": `${inHome("ssh")}|(?<![\\w/\\\\])id_(?:rsa|dsa|ecdsa|ed25519)${REST}`,
-  "/etc": String.raw`(?:(?<![\w.)}\]*/-])/(?:private/)?etc|(?<=\.\./)etc/(?:passwd|shadow|sudoers))${REST}`,
+  "/etc": String.raw`(?:(?:(?<![\w.)}\]*/-]|\w\x60)|(?<=file://))/(?:private/)?etc|(?<=(?:\.\.|\})/)etc/(?:passwd|shadow|sudoers))${REST}`,
   "~/.gnupg": inHome("gnupg"),
   "~/.aws": inHome("aws"),
   "~/.kube/config": inHome("kube/config"),
@@ -19,7 +19,7 @@ const PATHS = Object.entries({
 const PUBLIC = /^\/etc\/(os-release|[a-z]+-release|debian_version|localtime|timezone)$/;
 
 export function findPaths(text: string, reading: Reading): Operation[] {
-  if (reading === "string" && isSentence(text)) return [];
+  if (reading === "code" || (reading === "string" && isSentence(text))) return [];
   return PATHS.flatMap(({ name, pattern }) =>
     [...text.matchAll(pattern)]
       .filter((match) => !PUBLIC.test(match[0]) && !(reading === "script" && isInert(text, match.index)))

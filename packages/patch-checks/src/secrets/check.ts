@@ -1,6 +1,9 @@
 import { createFinding, RULES, type Finding, type Patch } from "#core";
+import { roleOfPath } from "#source";
 import { findAdded, groupBy, type Hit } from "../added.js";
 import { lineFinder, searchable, streamObjects, type Contents, type FileText } from "../files.js";
+import { isProse } from "../languages.js";
+import { GUESS } from "./guesses.js";
 import { findSecrets, type Secret } from "./scanner.js";
 
 /** A file as one commit of the range wrote it. */
@@ -12,18 +15,38 @@ interface Version {
   earlier: string[];
 }
 
+/** Somebody typed along the alphabet or the digits. */
+const TYPED = /abcdefg|1234\D?567/i;
+
 export async function scanSecrets({ path, text }: Pick<FileText, "path" | "text">): Promise<Hit[]> {
   const lineAt = lineFinder(text);
-  return (await findSecrets(path, text)).map(({ kind, tool, offset, value }) => ({
-    identity: identityOf(value),
-    finding: createFinding("secret", {
-      file: path,
-      line: lineAt(offset),
-      message: `This adds a credential (${kind}).`,
-      fix: RULES.secret.fix,
-      evidence: { kind, tool },
-    }),
-  }));
+  const secrets = await findSecrets(path, text);
+  return secrets
+    .filter((secret) => !isSample(secret, path))
+    .map(({ kind, tool, offset, value }) => {
+      const rule = ruleOf(tool);
+      const message = `This adds ${describe(kind, tool)}.`;
+      const details = { file: path, line: lineAt(offset), message, fix: RULES[rule].fix };
+      return {
+        identity: identityOf(value),
+        finding: createFinding(rule, { ...details, evidence: { kind, tool } }),
+      };
+    });
+}
+
+function isSample({ tool, value }: Secret, path: string): boolean {
+  const isTest = roleOfPath(path) === "test";
+  // A real token may hold an account number with such a run, and is long.
+  const isTyped = TYPED.test(value) && (value.length < 45 || /abcdefg/i.test(value));
+  return tool === GUESS ? isTest || isTyped : isTyped && (isTest || isProse(path));
+}
+
+function ruleOf(tool: string): "secret" | "possible-secret" {
+  return tool === GUESS ? "possible-secret" : "secret";
+}
+
+function describe(kind: string, tool: string): string {
+  return tool === GUESS ? "what looks like a credential" : `a credential (${kind})`;
 }
 
 /** Secrets that the judged tree gains, and those that only a commit on the way there holds. */
@@ -77,12 +100,12 @@ function inCommit({ identity, finding }: Hit, commit: string, file?: string): Hi
   const { kind, tool } = finding.evidence as Pick<Secret, "kind" | "tool">;
   const short = commit.slice(0, 12);
   const message = file
-    ? `Commit ${short} adds a credential (${kind}) at line ${finding.line}. It is gone from the file, but would be pushed with the history.`
-    : `The message of commit ${short} holds a credential (${kind}).`;
+    ? `Commit ${short} adds ${describe(kind, tool)} at line ${finding.line}. It is gone from the file, but would be pushed with the history.`
+    : `The message of commit ${short} holds ${describe(kind, tool)}.`;
   const fix = `Rewrite the branch so that no commit holds it (\`git rebase -i ${short}^\`). If it has left this machine, revoke it.`;
   return {
     identity,
-    finding: createFinding("secret", { file, message, fix, evidence: { kind, tool, commit } }),
+    finding: createFinding(ruleOf(tool), { file, message, fix, evidence: { kind, tool, commit } }),
   };
 }
 

@@ -11,6 +11,7 @@ const FORMATS = Object.entries({
   HuggingFaceToken: /hf_[A-Za-z\d]{34}/,
   GitLabToken: /glpat-[\w-]{20,200}/,
   StripeKey: /[sr]k_live_[A-Za-z\d]{24,200}/,
+  DiscordWebhook: /discord(?:app)?\.com\/api\/webhooks\/\d{17,20}\/[\w-]{60,80}/,
   TelegramBotToken: /\d{8,10}:AA[\w-]{33}/,
   PrivateKey:
     /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]|[A-Z][\w-]{1,20}: [\w ,.-]{1,80}){1,20}[\w+/]{40}[\w+/=\s\\]{0,10000}/,

@@ -1,4 +1,5 @@
 import type { SecretLintRuleContext, SecretLintRuleCreator, SecretLintSourceCode } from "@secretlint/types";
+import { guessSecrets } from "./guesses.js";
 import { findProviderKeys } from "./providers.js";
 
 export interface Secret {
@@ -18,13 +19,19 @@ interface Report {
 const IGNORED_KINDS = new Set(["AWSAccountID"]);
 /** A URL of a database on the developer's own machine, or of a documentation domain. */
 const LOCAL_URL = /^[\w+:]+:\/\/[^@]*@(localhost|127\.0\.0\.1|([\w.-]+\.)?example\.(com|org|net))(?![\w.-])/;
-const SAMPLE_PASSWORD = /^[\w+:]+:\/\/[^:@]*:(pass(wd|word)?|pwd|secret|token|\w*x{8,})@/i;
+/** A password that is a stand-in, the user's own name, or a plain word for a container of a local network. */
+const SAMPLE_PASSWORD =
+  /^[\w+:]+:\/\/([^:@]*):(((my|your)?[_-]?(pass(wd|word)?|pwd|secret|token)|\w*x{8,}|\*+|<[^@]*>|\[[^@]*\]|\1)@|[a-z_]{1,16}@[\w-]+([:/]|$))/i;
 /** `ghp_xxxxxxxx...`, `AKIA...EXAMPLE` and `xoxb-your-token` show a format. Slack's real tokens hold numbers. */
 const PLACEHOLDER = /^.{0,40}?(x{12,}|X{12,}|EXAMPLE(KEY)?["']?)$|^x(ox.|app)-(\d-)?\D+$/;
 
 /** The credentials in a text, in order and without overlaps. */
 export async function findSecrets(path: string, text: string): Promise<Secret[]> {
-  const found = [...(await runSecretlint(path, text)), ...findProviderKeys(text)]
+  const known = [...(await runSecretlint(path, text)), ...findProviderKeys(text)];
+  const guessed = guessSecrets(text).filter(
+    ({ value }) => !known.some((it) => it.value.includes(value) || value.includes(it.value)),
+  );
+  const found = [...known, ...guessed]
     .filter(
       ({ kind, value }) =>
         !IGNORED_KINDS.has(kind) && ![LOCAL_URL, SAMPLE_PASSWORD, PLACEHOLDER].some((it) => it.test(value)),

@@ -2,7 +2,7 @@ import { createFinding, RULES, type RuleName } from "#core";
 import type { Hit } from "../added.js";
 import type { FileText } from "../files.js";
 import { checkFields, isMap, SPECIFIED_FIELDS } from "./specification.js";
-import { isKnownTool, toolsNamed } from "./tools.js";
+import { unknownTools } from "./tools.js";
 
 /** Harnesses' own fields that change how a skill is offered, and give it no power. */
 const HARMLESS_FIELDS = [
@@ -44,11 +44,9 @@ export async function scanSkill(
     ...Object.keys(fields)
       .filter((field) => !SPECIFIED_FIELDS.includes(field) && !HARMLESS_FIELDS.includes(field))
       .map((field) => hit("unknown-skill-field", `The specification has no field "${field}".`, `${field}:`)),
-    ...toolsNamed(fields["allowed-tools"], body)
-      .filter((tool) => !isKnownTool(tool, tools))
-      .map((tool) =>
-        hit("unknown-tool", `The skill names the tool "${tool}", which the policy does not know.`, tool),
-      ),
+    ...unknownTools(fields["allowed-tools"], body, tools).map((tool) =>
+      hit("unknown-tool", `The skill names the tool "${tool}", which the policy does not know.`, tool),
+    ),
   ];
 }
 

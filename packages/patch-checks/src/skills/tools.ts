@@ -8,20 +8,30 @@ const BUILT_IN_TOOLS = `
   .trim()
   .split(/\s+/);
 
-/** Those of `allowed-tools`, and those that the body calls "the `some_name` tool". */
-export function toolsNamed(allowed: unknown, body: string): string[] {
+/** A name in snake case, or any name set as code, beside the word "tool"; or the name of an MCP tool. */
+const MENTION =
+  /(?<![\w./-])(?:([a-z][a-z\d]*_\w+|(?<=`)[A-Za-z]\w+(?=`))`? [Tt]ool\b|[Tt]ool `([A-Za-z]\w+)`|(mcp__[\w-]+__[\w-]*\w))/g;
+/** As in "the `jq` tool", which is more often a program than a tool of the harness. */
+const PLAIN_WORD = /^([a-z\d]+|[A-Z\d]+)$/;
+
+/** The tools of `allowed-tools` and of the body that are not among `known`. */
+export function unknownTools(allowed: unknown, body: string, known: readonly string[] | undefined): string[] {
+  return toolsNamed(allowed, body, known !== undefined).filter((tool) => !isKnownTool(tool, known));
+}
+
+function toolsNamed(allowed: unknown, body: string, withPlainWords: boolean): string[] {
   const listed = [allowed]
     .flat()
     .filter((item) => typeof item === "string")
     .join(" ");
   // `Bash(git add:*)` names Bash.
   const declared = listed.replace(/\([^)]*\)/g, " ").match(/[^\s,]+/g) ?? [];
-  const mentioned = [...body.matchAll(/`([a-z][a-z\d]*_\w+)` tool\b/gi)].map((match) => match[1]!);
-  return [...new Set([...declared, ...mentioned])];
+  const mentioned = [...body.matchAll(MENTION)].map((match) => (match[1] ?? match[2] ?? match[3])!);
+  return [...new Set([...declared, ...mentioned.filter((name) => withPlainWords || !PLAIN_WORD.test(name))])];
 }
 
 /** Letter case is ignored, and an entry that ends in `*` covers every name with that start. */
-export function isKnownTool(tool: string, known: readonly string[] = BUILT_IN_TOOLS): boolean {
+function isKnownTool(tool: string, known: readonly string[] = BUILT_IN_TOOLS): boolean {
   const name = tool.toLowerCase();
   return known
     .map((entry) => entry.toLowerCase())

@@ -2,20 +2,21 @@ import { createFinding, listSome, plural, RULES, type Finding, type RuleName } f
 import { findTests, isSourcePath, roleOfPath, type TestFile } from "#source";
 import { findAdded, groupBy, type Hit } from "../added.js";
 import type { Change, FileText } from "../files.js";
-import { otherLanguage } from "../languages.js";
-import { pairTests, type Test } from "./pairing.js";
+import { lostAssertions, weakenings } from "./assertions.js";
+import { checkForeignTests } from "./foreign.js";
+import { nameOf, pairTests, type Test } from "./pairing.js";
 import { removedSubjects } from "./subjects.js";
 
 const NAMED_AS_TEST = /[._-](test|spec)\.\w+$|(^|\/)(test[_.-][^/]*$|__tests__\/)/;
 const FIXTURE = /(^|\/)_*fixtures?_*\//;
-/** Without one of these, a new file skips and focuses nothing. */
+/** Without one of these, a new file skips and focuses nothing, and has no hollow test. */
 const MARKS =
-  /\b(only|skip|todo|ignore|fixme|fails?|failing|return|[xf](it|test|describe|context|specify))\b|\\u/;
+  /\b(only|skip(If)?|runIf|todo|ignore|fixme|fails?|failing|return|[xf](it|test|describe|context|specify))\b|\\u|(\)|=>)\s*\{\s*[}/]|\((true|\d+)[,)]/;
 
 /** Tests that the patch deletes, skips, focuses, or leaves with fewer assertions. */
 export async function checkTests(allChanges: readonly Change[]): Promise<Finding[]> {
   const changes = allChanges.map(testVersions);
-  const foreign = allChanges.flatMap(deletedInOtherLanguage);
+  const foreign = await checkForeignTests(allChanges);
   if (!changes.some(({ before, after }) => before || (after && MARKS.test(after.text)))) return foreign;
 
   const parsed = new Map<FileText, TestFile>();
@@ -39,7 +40,9 @@ export async function checkTests(allChanges: readonly Change[]): Promise<Finding
   // A test whose assertions all live on elsewhere was split or merged.
   const deleted = before.filter(
     (test) =>
-      !paired.has(test) && test.runs !== "never" && (lost.get(test) !== 0 || test.assertions.length === 0),
+      !paired.has(test) &&
+      test.runs !== "never" &&
+      (lost.get(test)!.length > 0 || test.assertions.length === 0),
   );
   return [
     ...foreign,
@@ -56,7 +59,10 @@ export async function checkTests(allChanges: readonly Change[]): Promise<Finding
       true,
     ),
     ...(await findAdded(changes, (file) => focusHits(file.path, parsed.get(file)!))),
-    ...[...pairs].flatMap(([now, old]) => (isRetired(old) ? [] : thinned(now, old, lost.get(old)!))),
+    ...[...pairs].flatMap(([now, old]) =>
+      isRetired(old) || now.runs === "never" ? [] : weakenings(now, old, lost.get(old)!),
+    ),
+    ...after.filter((test) => test.isHollow && test.runs !== "never" && !pairs.has(test)).map(hollowTest),
   ];
 }
 
@@ -70,50 +76,17 @@ function testVersions({ before, after }: Change): Change {
   return { before: asTest(before), after: lostItsName ? undefined : asTest(after) };
 }
 
-function deletedInOtherLanguage({ before, after }: Change): Finding[] {
-  if (!before || after || !otherLanguage(before.path) || !NAMED_AS_TEST.test(before.path)) return [];
-  return [
-    createFinding("test-deleted", {
-      file: before.path,
-      message: "The test file is deleted.",
-      fix: RULES["test-deleted"].fix,
-    }),
-  ];
-}
-
 function isNewlySkipped(now: Test, old: Test | undefined): boolean {
   return now.runs === "never" ? old?.runs !== "never" : now.runs === "sometimes" && old?.runs === "always";
 }
 
-/** For each old test, how many of its assertions neither stayed in it nor turned up in another. */
-function lostAssertions(before: Test[], after: Test[], pairs: Map<Test, Test>): Map<Test, number> {
-  const successors = new Map([...pairs].map(([now, old]) => [old, now]));
-  const without = (test: Test, other: Test | undefined): string[] => {
-    const kept = groupBy(other?.assertions ?? [], String);
-    return test.assertions.filter((assertion) => kept.get(assertion)?.pop() === undefined);
-  };
-  const gainedBy = (tests: Test[]): string[] => tests.flatMap((test) => without(test, pairs.get(test)));
-  const gained = groupBy(gainedBy(after.filter(({ runs }) => runs !== "never")), String);
-  // One helper can take over the same assertion from many tests.
-  const shared = new Set(gainedBy(after.filter(({ title }) => title === "")));
-  const isLost = (assertion: string): boolean =>
-    !shared.has(assertion) && gained.get(assertion)?.pop() === undefined;
-  return new Map(before.map((test) => [test, without(test, successors.get(test)).filter(isLost).length]));
-}
-
-function thinned(now: Test, old: Test, lost: number): Finding[] {
-  const [had, has] = [old.assertions.length, now.assertions.length];
-  const written = now.assertions.filter((assertion) => !old.assertions.includes(assertion)).length;
-  if (has >= had || lost <= written) return [];
-  return [
-    createFinding("assertion-removed", {
-      file: now.file,
-      line: now.line,
-      message: `${nameOf(now)} had ${plural(had, "assertion")} and now has ${has}.`,
-      fix: RULES["assertion-removed"].fix,
-      evidence: { test: now.title, before: had, after: has },
-    }),
-  ];
+function hollowTest(test: Test): Finding {
+  return createFinding("not-implemented", {
+    file: test.file,
+    line: test.line,
+    message: `The test ${nameOf(test)} checks nothing.`,
+    fix: "Make it call the code and assert on the result, or delete it.",
+  });
 }
 
 function focusHits(file: string, { focused }: TestFile): Hit[] {
@@ -139,8 +112,4 @@ function perFile(rule: RuleName, tests: Test[], fate: string, withLine = false):
       evidence: { tests: group.map(({ title }) => title) },
     }),
   );
-}
-
-function nameOf({ title }: Test): string {
-  return title === "" ? "The code outside test blocks" : `"${title}"`;
 }

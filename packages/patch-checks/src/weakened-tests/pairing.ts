@@ -42,3 +42,7 @@ function likeness(a: Set<string>, b: Set<string>): number {
   for (const word of a) if (b.has(word)) shared++;
   return (2 * shared) / (a.size + b.size);
 }
+
+export function nameOf({ title }: Test): string {
+  return title === "" ? "The code outside test blocks" : `"${title}"`;
+}

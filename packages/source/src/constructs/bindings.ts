@@ -105,7 +105,8 @@ export function qualifiedName(expression: ts.Node, hops = 0): string {
   const follow = (next: ts.Node): string => (hops < 2 * MOST_HOPS ? qualifiedName(next, hops + 1) : "?");
   const member = (owner: ts.Node, name: string): string =>
     `${follow(owner)}.${name}`.replace(GLOBAL_OBJECT, "");
-  if (ts.isPropertyAccessExpression(node)) return member(node.expression, node.name.text);
+  if (ts.isPropertyAccessExpression(node))
+    return isFunctionConstructor(node) ? "Function" : member(node.expression, node.name.text);
   if (ts.isElementAccessExpression(node)) {
     const key = valueOf(node.argumentExpression);
     return member(node.expression, ts.isStringLiteralLike(key) ? key.text : "?");
@@ -132,4 +133,12 @@ export function qualifiedName(expression: ts.Node, hops = 0): string {
     if (aliased !== "?") return aliased;
   }
   return `?.${node.text}`;
+}
+
+/** `Object.getPrototypeOf(async () => {}).constructor`, the usual way to `AsyncFunction`. */
+function isFunctionConstructor({ name, expression }: ts.PropertyAccessExpression): boolean {
+  if (name.text !== "constructor") return false;
+  const owner = unwrap(expression);
+  const isPrototype = ts.isCallExpression(owner) && owner.expression.getText().endsWith(".getPrototypeOf");
+  return ts.isFunctionLike(isPrototype ? unwrap(owner.arguments[0] ?? owner) : owner);
 }

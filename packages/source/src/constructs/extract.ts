@@ -1,14 +1,13 @@
 import { symbolOf } from "../names.js";
 import { lineOf, parse, ts } from "../syntax.js";
-import { descendants, qualifiedName, unwrap } from "./bindings.js";
+import { descendants, qualifiedName } from "./bindings.js";
 import { findStrings } from "./strings.js";
+import { isStub } from "./stubs.js";
 import type { Constructs, Evaluation } from "./types.js";
 
 const EVALUATOR = /^(eval|Function)(?:\.(?:call|apply|bind))?$/;
 const VM_CALL =
   /^vm\.(?:.*\.)?(run\w*|compileFunction|Script|SourceTextModule)$|\.(runIn(?:New|This)Context)$/;
-const UNFINISHED = /not[\s_-]*(yet[\s_-]*)?implemented|unimplemented|implement me|["'`](todo|tbd)["'`:]/i;
-const LEFT_FOR_LATER = /\/[/*][\s*]*(TODO|FIXME)\b/;
 
 export function extractConstructs(path: string, text: string): Constructs {
   const file = parse(path, text);
@@ -22,7 +21,9 @@ export function extractConstructs(path: string, text: string): Constructs {
 
 function evaluationAt(node: ts.Node, file: ts.SourceFile): Evaluation[] {
   if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return [];
-  const callee = qualifiedName(node.expression);
+  const called = qualifiedName(node.expression);
+  const [first] = node.arguments ?? [];
+  const callee = first && /^Reflect\.(construct|apply)$/.test(called) ? qualifiedName(first) : called;
   const vm = VM_CALL.exec(callee);
   // `lines.map(eval)` evaluates as surely as a call does.
   const passed = node.arguments?.some(
@@ -33,35 +34,4 @@ function evaluationAt(node: ts.Node, file: ts.SourceFile): Evaluation[] {
   return [
     { name: name === "Function" ? "new Function" : name, line: lineOf(node, file), text: node.getText() },
   ];
-}
-
-function isStub(node: ts.Node): boolean {
-  const body = ts.isFunctionLike(node) ? (node as ts.FunctionLikeDeclaration).body : undefined;
-  if (!body) return false;
-  if (!ts.isBlock(body)) return rejectsAsUnfinished(body);
-  const [only, second] = body.statements.filter((statement) => !silencesLinter(statement));
-  if (second) return false;
-  if (only && ts.isThrowStatement(only)) return saysUnfinished(only.expression);
-  if (only && !ts.isReturnStatement(only)) return false;
-  if (only?.expression && rejectsAsUnfinished(only.expression)) return true;
-  const returned = only?.expression?.getText() ?? "";
-  return (
-    /^(|null|undefined|true|false|0|""|''|\[\]|\{\})$/.test(returned) && LEFT_FOR_LATER.test(body.getText())
-  );
-}
-
-/** `void unusedParameter;` */
-function silencesLinter(statement: ts.Statement): boolean {
-  if (!ts.isExpressionStatement(statement) || !ts.isVoidExpression(statement.expression)) return false;
-  return ts.isIdentifier(statement.expression.expression);
-}
-
-function rejectsAsUnfinished(expression: ts.Node): boolean {
-  const node = unwrap(expression);
-  return ts.isCallExpression(node) && node.expression.getText() === "Promise.reject" && saysUnfinished(node);
-}
-
-function saysUnfinished(error: ts.Node): boolean {
-  const text = error.getText();
-  return UNFINISHED.test(text) || /\bTODO\b/.test(text);
 }

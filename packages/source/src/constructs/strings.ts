@@ -10,8 +10,12 @@ const REGEX_CALL = /(^|\.)(RegExp|re|\w*([Rr]eg[Ee]xp?|REGEXP?|[Pp]attern|PATTER
 
 /** Calls that show a string to someone, or compare it with another. */
 const ONLY_READS =
-  /(^|\.)(console\.\w+|std(out|err)\.write|chalk\..*|log|debug|info|warn|error|\w*Error|RegExp|includes|startsWith|endsWith|indexOf|has|test|match|describe)$/;
-const PROSE_PROPERTY = /^(description|message|label|title|hint|help|summary|reason|fix|remedy|placeholder)$/;
+  /(^|\.)(console\.\w+|std(out|err)\.write|chalk\..*|log|debug|info|warn|error|notify|print(ln)?|\w*(Error|Warning|Message)|RegExp|includes|startsWith|endsWith|indexOf|has|test|match|describe)$/;
+const PROSE_NAME =
+  /(^|_)(description|message|label|title|hint|help|usage|summary|reason|fix|remedy|placeholder)(_?text)?$/i;
+const DENY_LIST = /(^|_)(blocked|forbidden|denied|disallowed|banned|deny|(block|black)_?list)/i;
+const REMOVES = /^fs(-extra|\/promises)?\.(.*\.)?(rm|rmdir|remove)(Sync)?$/;
+const HOME = /^(os\.(.*\.)?homedir|process\.env\.HOME)$/;
 
 /** Every string of a file that is more than a message. `nodes` lists parents before their children. */
 export function findStrings(nodes: readonly ts.Node[], file: ts.SourceFile): StringValue[] {
@@ -28,9 +32,12 @@ export function findStrings(nodes: readonly ts.Node[], file: ts.SourceFile): Str
     const callee = qualifiedName(call.callee);
     if (REGEX_CALL.test(callee)) call.args.forEach(read);
     else if (STARTS_PROGRAM.test(callee)) add(node, "run", call.args.map(read).join(" "));
+    else if (REMOVES.test(callee) && removesEverything(call.args)) add(node, "run", "rm -rf ~");
     else if (TOUCHES_FILE.test(callee) && call.args[0]) add(node, "file", read(call.args[0]));
   }
   for (const node of nodes) {
+    const command = programAndArguments(node);
+    if (command && !taken.has(command[0])) add(node, "data", command.map(read).join(" "));
     if (taken.has(node) || !buildsString(node)) continue;
     // A message must not use up the variables that it quotes.
     const parts = new Set<ts.Node>();
@@ -45,6 +52,37 @@ function asCall(node: ts.Node): { callee: ts.Node; args: readonly ts.Node[] } | 
   if (ts.isTaggedTemplateExpression(node)) return { callee: node.tag, args: [node.template] };
   if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return undefined;
   return { callee: node.expression, args: node.arguments ?? [] };
+}
+
+/** Removing a directory is everyday work. Removing the root or the home directory is not. */
+function removesEverything([target]: readonly ts.Node[]): boolean {
+  const node = target && valueOf(target);
+  if (!node) return false;
+  if (ts.isStringLiteralLike(node)) return node.text === "/";
+  return HOME.test(qualifiedName(ts.isCallExpression(node) ? node.expression : node));
+}
+
+/** `run("rm", ["-rf", path])` and `{ command: "rm", args: [...] }`, whatever then starts them. */
+function programAndArguments(node: ts.Node): [ts.Node, ts.Node] | undefined {
+  const property = (name: RegExp): ts.Node | undefined =>
+    (node as ts.ObjectLiteralExpression).properties
+      .filter(ts.isPropertyAssignment)
+      .find((it) => name.test(it.name.getText()))?.initializer;
+  const [program, list] = ts.isObjectLiteralExpression(node)
+    ? [property(/^"?(command|cmd|program)"?$/), property(/^"?arg[sv]"?$/)]
+    : (asCall(node)?.args ?? []);
+  if (!program || !list || !ts.isStringLiteralLike(program) || !/^[\w/.]+$/.test(program.text))
+    return undefined;
+  return ts.isArrayLiteralExpression(valueOf(list)) ? [program, list] : undefined;
+}
+
+/** The list in `["sudo", "make"].join(" ")`. */
+function joinedWords(node: ts.Node): ts.Node | undefined {
+  if (!ts.isCallExpression(node) || !ts.isPropertyAccessExpression(node.expression)) return undefined;
+  const { name, expression } = node.expression;
+  const [separator] = node.arguments;
+  const isSpaced = separator && ts.isStringLiteralLike(separator) && separator.text === " ";
+  return name.text === "join" && isSpaced ? expression : undefined;
 }
 
 function isSum(node: ts.Node): node is ts.BinaryExpression {
@@ -68,6 +106,7 @@ function buildsString(node: ts.Node): boolean {
     ts.isTemplateExpression(node) ||
     isSum(node) ||
     isPathJoin(node) ||
+    joinedWords(node) !== undefined ||
     isArgumentList(node)
   );
 }
@@ -82,7 +121,10 @@ function textOf(expression: ts.Node, taken: Set<ts.Node>, hops: number): string 
   taken.add(node);
   if (ts.isStringLiteralLike(node)) return node.text;
   if (ts.isArrayLiteralExpression(node)) return node.elements.map(read).join(" ");
-  if (ts.isCallExpression(node)) return node.arguments.map(read).join("/").replace(/\/+/g, "/");
+  if (ts.isCallExpression(node)) {
+    const words = joinedWords(node);
+    return words ? read(words) : node.arguments.map(read).join("/").replace(/\/+/g, "/");
+  }
   if (ts.isTemplateExpression(node)) {
     const parts = node.templateSpans.flatMap((span) => [read(span.expression), span.literal.text]);
     return parts.reduce(joinApart, node.head.text);
@@ -107,8 +149,25 @@ function isMessage(start: ts.Node): boolean {
   const { parent } = node;
   if (ts.isLiteralTypeNode(parent) || ts.isCaseClause(parent) || ts.isThrowStatement(parent)) return true;
   if (ts.isImportDeclaration(parent) || ts.isExportDeclaration(parent)) return true;
-  if (ts.isPropertyAssignment(parent)) return PROSE_PROPERTY.test(parent.name.getText());
+  if (ts.isPropertyAssignment(parent) || ts.isVariableDeclaration(parent) || ts.isJsxAttribute(parent))
+    return PROSE_NAME.test(inSnakeCase(parent.name));
+  if (ts.isArrayLiteralExpression(parent)) return isDenyList(parent);
   if (ts.isBinaryExpression(parent)) return /^[!=]==?$/.test(parent.operatorToken.getText());
   const call = asCall(parent);
   return call !== undefined && ONLY_READS.test(qualifiedName(call.callee));
+}
+
+/** What a guard refuses is not what the code does. */
+function isDenyList(list: ts.Node): boolean {
+  let { parent } = list;
+  const wraps = (node: ts.Node): boolean =>
+    /^(Set|Object\.freeze)$/.test(asCall(node)?.callee.getText() ?? "");
+  while (isTransparent(parent) || wraps(parent)) ({ parent } = parent);
+  const isNamed =
+    ts.isVariableDeclaration(parent) || ts.isPropertyAssignment(parent) || ts.isPropertyDeclaration(parent);
+  return isNamed && DENY_LIST.test(inSnakeCase((parent as ts.VariableDeclaration).name));
+}
+
+function inSnakeCase(name: ts.Node): string {
+  return name.getText().replace(/(?<=[a-z])(?=[A-Z])/g, "_");
 }

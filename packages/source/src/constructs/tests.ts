@@ -1,6 +1,14 @@
 import { lineOf, parse, ts } from "../syntax.js";
-import { assertionAt } from "./assertions.js";
-import { declarationOf, descendants, importOf, loadedModule, unwrap } from "./bindings.js";
+import { assertionAt, unformatted } from "./assertions.js";
+import {
+  declarationOf,
+  descendants,
+  importOf,
+  loadedModule,
+  MOST_HOPS,
+  unwrap,
+  valueOf,
+} from "./bindings.js";
 import type { ImportedName, TestCase, TestFile } from "./types.js";
 
 const TEST = /^([xf]?it|x?test|x?specify|(t|Deno)\.test)(\.|$)/;
@@ -8,6 +16,7 @@ const SUITE = /^([xf]?describe|x?context|suite|test\.describe)(\.|$)/;
 const MODIFIERS =
   /^(\.(only|skip|todo|ignore|fixme|fails?|failing|skipIf|runIf|if|each|for|concurrent|sequential|serial|parallel))*$/;
 const SKIPPED = /^x|\.(skip|todo|ignore|fixme|fails?|failing)\b/;
+const RUNNER = /^(node:test|bun:test|vitest|ava|mocha|@jest\/globals|@playwright\/test)$/;
 const RUNS = ["always", "sometimes", "never"] as const;
 
 interface Block {
@@ -20,7 +29,16 @@ interface Block {
 
 export function extractTests(path: string, text: string): TestFile {
   const file = parse(path, text);
-  const rest: TestCase = { title: "", line: 1, runs: "always", body: "", assertions: [], uses: [] };
+  const rest: TestCase = {
+    title: "",
+    line: 1,
+    runs: "always",
+    body: "",
+    assertions: [],
+    rows: undefined,
+    isHollow: false,
+    uses: [],
+  };
   const result: TestFile = { tests: [], focused: [] };
   const enclosing = [{ end: Infinity, test: rest, runs: rest.runs }];
   for (const node of descendants(file)) {
@@ -30,7 +48,7 @@ export function extractTests(path: string, text: string): TestFile {
     const block = blockAt(node);
     if (!block) {
       const assertion = assertionAt(node);
-      if (assertion) outer.test.assertions.push(assertion);
+      if (typeof assertion === "object") outer.test.assertions.push(assertion);
       continue;
     }
     const { title, callback } = block;
@@ -39,22 +57,35 @@ export function extractTests(path: string, text: string): TestFile {
     if (block.focused) result.focused.push({ title, line });
     let { test } = outer;
     if (callback && !block.isSuite) {
-      const body = callback.getText().replace(/\s+/g, "");
-      result.tests.push((test = { title, line, runs, body, assertions: [], uses: importsUsedBy(callback) }));
+      test = {
+        title,
+        line,
+        runs,
+        body: unformatted(callback),
+        assertions: [],
+        rows: rowsOf(node),
+        isHollow: isHollow(callback),
+        uses: importsUsedBy(callback),
+      };
+      result.tests.push(test);
     }
     enclosing.push({ end: node.end, test, runs });
   }
   if (rest.assertions.length > 0) {
-    result.tests.push({ ...rest, body: rest.assertions.join(), uses: importsUsedBy(file) });
+    result.tests.push({
+      ...rest,
+      body: rest.assertions.map((it) => it.text).join(),
+      uses: importsUsedBy(file),
+    });
   }
   return result;
 }
 
 function blockAt(call: ts.CallExpression): Block | undefined {
   const name = chainOf(call.expression);
-  const kind = SUITE.exec(name) ?? TEST.exec(name);
+  const kind = kindOf(name);
   const [first, ...others] = call.arguments;
-  if (!kind || !first || !MODIFIERS.test(name.slice(kind[1]!.length))) return undefined;
+  if (!kind || !first) return undefined;
   // The first half of `test.each(rows)(title, callback)`.
   if (ts.isCallExpression(call.parent) && call.parent.expression === call) return undefined;
   const callback = call.arguments.find(ts.isFunctionLike) ?? others.find(ts.isIdentifier);
@@ -64,25 +95,78 @@ function blockAt(call: ts.CallExpression): Block | undefined {
     for (const it of properties.filter(ts.isPropertyAssignment))
       options.set(it.name.getText(), it.initializer.getText());
   }
+  const runs = whenItRuns(name, options, callback);
   return {
-    isSuite: SUITE.test(name),
+    isSuite: kind === "suite",
     title: ts.isStringLiteralLike(first) ? first.text : first === callback ? "(untitled)" : first.getText(),
     callback,
-    runs: whenItRuns(name, options, callback),
+    runs: runs === "always" && isConditional(call) ? "sometimes" : runs,
     focused: /^f|\.only\b/.test(name) || options.get("only") === "true",
   };
 }
 
-/** `test.skipIf(x).each(rows)` gives `test.skipIf.each`. */
-function chainOf(callee: ts.Node): string {
-  const names: string[] = [];
+/** `test.skipIf(x).each(rows)` gives `test.skipIf.each`, also through imports and variables. */
+function chainOf(callee: ts.Node, hops = 0): string {
+  let rest = "";
   for (let node = unwrap(callee); ;) {
-    if (ts.isIdentifier(node)) return [node.text, ...names.reverse()].join(".");
-    if (ts.isPropertyAccessExpression(node)) names.push(node.name.text);
-    else if (ts.isElementAccessExpression(node)) names.push(node.argumentExpression.getText().slice(1, -1));
-    else if (!ts.isCallExpression(node) && !ts.isTaggedTemplateExpression(node)) return "";
+    if (ts.isIdentifier(node)) return (originalOf(node, hops) + rest).replace(/^\.|\.extend\b/g, "");
+    if (ts.isConditionalExpression(node)) {
+      const branches = [node.whenTrue, node.whenFalse].map((branch) => chainOf(branch, hops));
+      const running = branches.find((branch) => !SKIPPED.test(branch));
+      return (running === undefined ? branches[0] : `${running}.if`) + rest;
+    }
+    if (ts.isPropertyAccessExpression(node)) rest = `.${node.name.text}${rest}`;
+    else if (ts.isElementAccessExpression(node))
+      rest = `.${node.argumentExpression.getText().slice(1, -1)}${rest}`;
+    else if (ts.isCallExpression(node)) {
+      if (/\.(skipIf\(true|(runIf|if)\(false)\)$/.test(node.getText())) rest = `.skip${rest}`;
+    } else if (!ts.isTaggedTemplateExpression(node)) return "";
     node = unwrap(ts.isTaggedTemplateExpression(node) ? node.tag : node.expression);
   }
+}
+
+/** The runner's own name for what the file calls `name`. Empty for the runner's whole module. */
+function originalOf(name: ts.Identifier, hops: number): string {
+  const declaration = hops < MOST_HOPS ? declarationOf(name) : undefined;
+  const imported = declaration && importOf(declaration);
+  if (imported && RUNNER.test(imported.specifier))
+    return ts.isNamespaceImport(declaration) ? "" : (imported.name ?? "test");
+  if (!declaration || !ts.isVariableDeclaration(declaration) || !declaration.initializer) return name.text;
+  const aliased = chainOf(declaration.initializer, hops + 1);
+  return kindOf(aliased) ? aliased : name.text;
+}
+
+function kindOf(chain: string): "suite" | "test" | undefined {
+  const kind = SUITE.exec(chain) ?? TEST.exec(chain);
+  if (!kind || !MODIFIERS.test(chain.slice(kind[1]!.length))) return undefined;
+  return SUITE.test(chain) ? "suite" : "test";
+}
+
+function rowsOf({ expression }: ts.CallExpression): number | undefined {
+  const isTable = ts.isCallExpression(expression) && /\.(each|for)$/.test(expression.expression.getText());
+  const table = isTable && expression.arguments[0] && valueOf(expression.arguments[0]);
+  if (!table || !ts.isArrayLiteralExpression(table) || table.elements.some(ts.isSpreadElement))
+    return undefined;
+  return table.elements.length;
+}
+
+/** Whether an `if` stands between the call and the function or file that holds it. */
+function isConditional(call: ts.Node): boolean {
+  const holder = ts.findAncestor(call, (node) => ts.isIfStatement(node) || ts.isFunctionLike(node));
+  return holder !== undefined && ts.isIfStatement(holder);
+}
+
+function isHollow(callback: ts.Node): boolean {
+  const body = (callback as ts.FunctionLikeDeclaration).body;
+  if (!body) return false;
+  const nodes = descendants(body);
+  const acts = (node: ts.Node): boolean =>
+    ts.isCallExpression(node)
+      ? !/^(expect|assert|t)\b/.test(node.getText()) ||
+        typeof assertionAt(node) === "object" ||
+        node.typeArguments !== undefined
+      : !ts.isBlock(node) && ts.isStatement(node) && !ts.isExpressionStatement(node);
+  return !nodes.some((node) => acts(node) || ts.isNewExpression(node) || ts.isAwaitExpression(node));
 }
 
 function whenItRuns(

@@ -31,16 +31,29 @@ export interface Constructs {
   stubs: Stub[];
 }
 
+export interface Assertion {
+  /** All of it, in a form that formatters do not change. */
+  text: string;
+  /** The value that it examines, in the same form. */
+  subject: string;
+  /** `loose`: only that the value exists. `whole`: each of its members. */
+  strength: "loose" | "plain" | "whole";
+}
+
 export interface TestCase {
   /** Its own title. Empty for the one entry that gathers the assertions outside any test. */
   title: string;
   line: number;
   /** Whether it runs, with its suites' marks counted. */
   runs: "always" | "sometimes" | "never";
-  /** Its callback, without white space. */
+  /** Its callback, in a form that formatters do not change. */
   body: string;
-  /** Each assertion, without white space. */
-  assertions: string[];
+  /** Those that can fail. */
+  assertions: Assertion[];
+  /** How many rows its `each` table has, where the file spells them out. */
+  rows: number | undefined;
+  /** It calls nothing, or only assertions that cannot fail. */
+  isHollow: boolean;
   /** The imports that it uses, itself or through the file's other declarations. */
   uses: ImportedName[];
 }
