@@ -4,6 +4,7 @@ export * from "./chain/judge.js";
 export * from "./chain/own-checks.js";
 export { noPolicy } from "./chain/policies.js";
 export * from "./chain/saved.js";
+export * from "./governed.js";
 export * from "./policy/load.js";
 export * from "./policy/schema.js";
 export * from "./push.js";

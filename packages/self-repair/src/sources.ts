@@ -1,5 +1,5 @@
+import { openGoverned } from "#fitness-gate";
 import { Ledger, type CallEntry } from "#ledger";
-import { openGoverned } from "./workspace.js";
 
 /** For the system prompt of an agent whose tools are recorded. */
 export const SOURCE_RULE =

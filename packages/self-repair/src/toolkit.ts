@@ -1,5 +1,5 @@
 import { GateError } from "#core";
-import { findActor, type Check } from "#fitness-gate";
+import { openGoverned, findActor, type Check } from "#fitness-gate";
 import { Ledger, mask } from "#ledger";
 import { runRecorded, type ToolResult } from "./recorded.js";
 import { checkTags, type SourceCheck } from "./sources.js";
@@ -9,7 +9,7 @@ import { logViewer } from "./tools/log-viewer.js";
 import { selfControl } from "./tools/self-control.js";
 import { selfModify } from "./tools/self-modify.js";
 import { toolAudit } from "./tools/tool-audit.js";
-import { currentRules, openGoverned } from "./workspace.js";
+import { currentRules } from "./workspace.js";
 
 export interface SelfRepairOptions {
   /** A directory of the repository, or of a checkout that `supervise` made. Default: the current one. */

@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, normalize } from "node:path";
 import type { Repository } from "#core";
-import { runnerSettingsOf } from "#fitness-gate";
+import { ORIGIN_FILE, runnerSettingsOf } from "#fitness-gate";
 import { buildCheckout } from "#runner";
-import { ORIGIN_FILE, rulesAt, type Rules } from "../workspace.js";
+import { rulesAt, type Rules } from "../workspace.js";
 
 /** A commit that passed the gate, built, with its own policy. */
 export interface Release extends Rules {

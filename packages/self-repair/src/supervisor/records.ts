@@ -1,7 +1,6 @@
 import type { Repository } from "#core";
-import type { Policy } from "#fitness-gate";
+import { openGoverned, type Policy } from "#fitness-gate";
 import { Ledger, sendAlert, type Alert, type Entry } from "#ledger";
-import { openGoverned } from "../workspace.js";
 
 export const SUPERVISOR_LOCK = "supervisor";
 

@@ -1,8 +1,8 @@
 import type { StdioOptions } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeFailure, GateError, resolveCommit } from "#core";
+import { openGoverned } from "#fitness-gate";
 import { acquireLock } from "#ledger";
-import { openGoverned } from "../workspace.js";
 import { removeCheckouts } from "./checkouts.js";
 import { SUPERVISOR_LOCK } from "./records.js";
 import { Watchdog, type Supervision, type SupervisorEvent } from "./watchdog.js";
