@@ -1,1 +1,15 @@
-export {};
+export { searchLessons } from "./lessons/learn.js";
+export { findPatterns } from "./patterns/find.js";
+export { policySection } from "./policy.js";
+export { forgetPreference, listPreferences } from "./preferences/store.js";
+export * from "./public.js";
+export {
+  deleteSkill,
+  disableSkill,
+  enableSkill,
+  inspectSkill,
+  listSkills,
+  type Skill,
+} from "./skills/manage.js";
+export { proposeSkills } from "./skills/propose.js";
+export { openWorkspace } from "./workspace.js";

@@ -1,0 +1,35 @@
+import { blocks, type Finding, type Repository } from "#core";
+import type { Report } from "#fitness-gate";
+import { hasLedger } from "#ledger";
+import { noteFailure } from "../failures.js";
+import { REFUSED } from "../verdicts.js";
+import { locate, openWorkspace, type EvolutionOptions } from "../workspace.js";
+import { learn } from "./learn.js";
+import type { Lesson } from "./lesson.js";
+
+/**
+ * The report, with `evidence.lesson` on each blocking finding of a rule that has one. The verdict never
+ * changes, and it never throws: when lessons cannot be read, the report comes back as it was.
+ */
+export async function withLessons(report: Report, options: EvolutionOptions = {}): Promise<Report> {
+  if (!REFUSED.includes(report.verdict)) return report;
+  let repository: Repository | undefined;
+  try {
+    repository = await locate(options);
+    if (!hasLedger(repository.stateDir)) return report;
+    const lessons = await learn(await openWorkspace(options, repository));
+    return { ...report, findings: report.findings.map((finding) => taught(finding, lessons)) };
+  } catch (error) {
+    if (!options.signal?.aborted) await noteFailure(repository, "lessons", error, options);
+    return report;
+  }
+}
+
+/** The newest lesson on the same file, or else the newest of the rule. */
+function taught(finding: Finding, lessons: readonly Lesson[]): Finding {
+  const like = lessons.filter(({ kind, cause }) => kind === "refusal" && cause === finding.rule);
+  const lesson = like.find(({ files }) => files.includes(finding.file ?? "")) ?? like[0];
+  return lesson && blocks(finding)
+    ? { ...finding, evidence: { ...finding.evidence, lesson: lesson.text } }
+    : finding;
+}

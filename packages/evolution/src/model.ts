@@ -1,0 +1,70 @@
+import type { z } from "zod";
+import { describeFailure } from "#core";
+import { excerpt } from "./text.js";
+import type { Model, Workspace } from "./workspace.js";
+
+const FUNCTION_TIMEOUT_SECONDS = 30;
+
+/** Both are absent where there is no model. */
+export interface Consultation<Answer> {
+  answer?: Answer;
+  failure?: string;
+}
+
+/** Asks the harness's function, or else the policy's command, for one JSON object. Only an abort throws. */
+export async function consult<Schema extends z.ZodType>(
+  workspace: Workspace,
+  prompt: string,
+  schema: Schema,
+  mostSeconds = Infinity,
+): Promise<Consultation<z.output<Schema>>> {
+  const { repository, settings, model } = workspace;
+  const seconds = Math.min(settings.model?.timeoutSeconds ?? FUNCTION_TIMEOUT_SECONDS, mostSeconds);
+  const { signal, root: cwd } = repository;
+  try {
+    let text: string;
+    if (model) text = await askFunction(model, prompt, seconds, signal);
+    else if (!settings.model) return {};
+    else {
+      const { askModel } = await import("#patch-checks");
+      text = await askModel({ ...settings.model, timeoutSeconds: seconds }, prompt, { cwd, signal });
+    }
+    const answer = schema.safeParse(objectIn(text)).data;
+    return answer === undefined
+      ? { failure: "The model's answer was not in the form asked for." }
+      : { answer };
+  } catch (error) {
+    signal?.throwIfAborted();
+    return { failure: excerpt(describeFailure(error).message.replace(/^The reviewer/, "The model"), 200) };
+  }
+}
+
+/** A function that ignores its signal must not hold up the conversation. */
+async function askFunction(
+  model: Model,
+  prompt: string,
+  seconds: number,
+  outer: AbortSignal | undefined,
+): Promise<string> {
+  outer?.throwIfAborted();
+  const patience = new AbortController();
+  const signal = outer ? AbortSignal.any([outer, patience.signal]) : patience.signal;
+  const timer = setTimeout(() => patience.abort(new Error(`no answer in ${seconds} s`)), seconds * 1000);
+  const aborted = new Promise<never>((_, fail) =>
+    signal.addEventListener("abort", () => fail(signal.reason)),
+  );
+  try {
+    return await Promise.race([aborted, Promise.resolve().then(() => model(prompt, signal))]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Models like to put prose or a code fence around their JSON. */
+function objectIn(text: string): unknown {
+  try {
+    return JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,112 @@
+import { GateError, listSome } from "#core";
+import type { Query } from "#ledger";
+import { excerpt } from "../text.js";
+import { isoTime } from "../time.js";
+import { openWorkspace, type EvolutionOptions, type Workspace } from "../workspace.js";
+import { confidenceNow, SOURCES, strongestFirst, type Claim, type Source } from "./weigh.js";
+
+const PREFERENCE = "preference";
+
+export interface Preference {
+  name: string;
+  value: string;
+  source: Source;
+  /** Now, from 0 to 1. */
+  confidence: number;
+  since: string;
+  /** The other values that were claimed for this name, and lost. */
+  overrules: string[];
+}
+
+export interface NewPreference {
+  name: string;
+  value: string;
+  /** Default: `stated`. */
+  source?: Source;
+  /** Above 0, and at most 1. Default: 1 when stated, 0.7 when observed, 0.4 when inferred. */
+  confidence?: number;
+}
+
+const nameOf = (text: string): string => excerpt(text, 80).toLowerCase();
+
+/** The winning value of each name, most confident first. */
+export function listPreferences(workspace: Workspace, query: Query = {}): Preference[] {
+  const [now, halfLife] = [workspace.ledger.now(), workspace.settings.preferenceHalfLifeDays];
+  return [...readClaims(workspace, query).values()]
+    .map((claims) => {
+      const [winner, ...others] = strongestFirst(claims, now, halfLife) as [Claim, ...Claim[]];
+      const { name, value, source, at } = winner;
+      const overrules = [...new Set(others.map((claim) => claim.value))].filter((other) => other !== value);
+      return {
+        name,
+        value,
+        source,
+        confidence: confidenceNow(winner, now, halfLife),
+        since: isoTime(at),
+        overrules,
+      };
+    })
+    .sort((a, b) => b.confidence - a.confidence);
+}
+
+/** Records a preference, and gives the one that now holds under its name, which may be an older one. */
+export async function setPreference(options: NewPreference & EvolutionOptions): Promise<Preference> {
+  const { name, value, source = "stated", confidence = SOURCES[source] } = options;
+  if (![name, value].every((text) => typeof text === "string" && text.trim() !== "")) {
+    throw new GateError("A preference needs a name and a value.", "Give both, as in: language Chinese.");
+  }
+  if (!Object.hasOwn(SOURCES, source)) {
+    throw new GateError(`Unknown source "${source}".`, `Use one of: ${Object.keys(SOURCES).join(", ")}.`);
+  }
+  if (!(typeof confidence === "number" && confidence > 0 && confidence <= 1)) {
+    throw new GateError(`${confidence} is not a confidence.`, "Give a number above 0 and at most 1.");
+  }
+  const workspace = await openWorkspace(options);
+  const subject = addClaim(workspace, { name, value, source, confidence });
+  return listPreferences(workspace, { subject })[0]!;
+}
+
+/** Adds a claim unless it would change next to nothing, since these entries are kept for ever. */
+export function reinforce(workspace: Workspace, name: string, value: string, source: Source): void {
+  const [now, halfLife] = [workspace.ledger.now(), workspace.settings.preferenceHalfLifeDays];
+  const claims = readClaims(workspace, { subject: nameOf(name) }).get(nameOf(name)) ?? [];
+  const rival = claims.findLast((claim) => claim.source === source);
+  if (rival?.value === value && confidenceNow(rival, now, halfLife) > SOURCES[source] * 0.9) return;
+  addClaim(workspace, { name, value, source, confidence: SOURCES[source] });
+}
+
+/** Ends every claim under the name. The ledger, which only grows, still holds their text. */
+export function forgetPreference(workspace: Workspace, name: string): void {
+  const known = [...readClaims(workspace, {}).keys()];
+  if (!known.includes(nameOf(name))) {
+    const remedy = known.length > 0 ? `The preferences are: ${listSome(known, 10)}.` : "None is recorded.";
+    throw new GateError(`There is no preference named "${name}".`, remedy);
+  }
+  workspace.ledger.append({ kind: PREFERENCE, subject: nameOf(name), status: "forgotten", durable: true });
+}
+
+/** The entry that last forgot this name. What came before it is no evidence any more. */
+export function forgottenAt({ ledger }: Workspace, name: string): number | undefined {
+  return ledger.latest({ kind: PREFERENCE, subject: name, status: "forgotten" })?.id;
+}
+
+function addClaim({ ledger }: Workspace, { name, value, source, confidence }: Omit<Claim, "at">): string {
+  const data = { version: 1, value: excerpt(value, 300), confidence };
+  return ledger.append({ kind: PREFERENCE, subject: nameOf(name), status: source, data, durable: true })
+    .subject!;
+}
+
+function readClaims({ ledger }: Workspace, query: Query): Map<string, Claim[]> {
+  const claims = new Map<string, Claim[]>();
+  const entries = ledger.entries<{ version: number; value: string; confidence: number }>({
+    ...query,
+    kind: PREFERENCE,
+  });
+  for (const { subject: name = "", status, at, data } of entries) {
+    if (status === "forgotten") claims.delete(name);
+    if (data.version !== 1) continue;
+    const claim = { name, value: data.value, source: status as Source, confidence: data.confidence, at };
+    if (!claims.get(name)?.push(claim)) claims.set(name, [claim]);
+  }
+  return claims;
+}

@@ -1,0 +1,128 @@
+import { GateError, openRepository } from "#core";
+import { acquireLock } from "#ledger";
+import { noteFailure } from "../failures.js";
+import { isoTime } from "../time.js";
+import { openWorkspace, type EvolutionOptions, type Workspace } from "../workspace.js";
+import { adviceByModel, adviceByRules } from "./advice.js";
+import { assess, type Assessment } from "./assess.js";
+import { measureCoverage, type Coverage } from "./coverage.js";
+import { gather } from "./gather.js";
+import { latestReflection, REFLECTION, type Depth, type ReflectionEntry } from "./history.js";
+import { newestMaterial, nextDue, shortage } from "./schedule.js";
+
+/** The parts of the time limit that the scenarios and the model may take, so that a report is still made. */
+const SHARE = { scenarios: 0.6, model: 0.2 };
+
+export interface ReflectOptions extends EvolutionOptions {
+  /** Follow the policy's schedule, and stand back when the machine is busy. */
+  ifDue?: boolean;
+  /** Run no scenario and ask no model. With `ifDue`, the schedule decides. */
+  quick?: boolean;
+}
+
+export interface Reflection extends Assessment {
+  depth: Depth;
+  coverage: Coverage;
+  advice: string[];
+  /** Such as a model that did not answer. */
+  notices: string[];
+}
+
+export type Reflected =
+  | {
+      reflected: true;
+      /** False when the ledger already holds a reflection on this material. */
+      recorded: boolean;
+      reflection: Reflection;
+    }
+  | { reflected: false; cause: "empty" | "not-due" | "running" | "short"; reason: string };
+
+/** Reports on the ledger's recent entries, and keeps the advice for `contextFor`. One runs at a time. */
+export async function reflect(options: ReflectOptions = {}): Promise<Reflected> {
+  const { ifDue = false, signal, clock } = options;
+  const workspace = await openWorkspace(options);
+  const { repository, settings } = workspace;
+  const { timeoutSeconds } = settings.reflection;
+  const waitMs = ifDue ? 0 : timeoutSeconds * 1000;
+  const lock = await acquireLock(repository.stateDir, REFLECTION, { waitMs, signal, clock });
+  if (!lock) return { reflected: false, cause: "running", reason: "Another reflection is running." };
+  const deadline = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
+  try {
+    const depth = ifDue ? scheduled(workspace) : options.quick ? "quick" : "deep";
+    if (typeof depth !== "string") return depth;
+    const limited = await openRepository(repository.root, {
+      signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
+    });
+    return await run({ ...workspace, repository: limited }, depth);
+  } catch (cause) {
+    signal?.throwIfAborted();
+    const remedy = "Raise evolution.reflection.timeoutSeconds in the policy, or lower windowDays.";
+    const error = deadline.aborted
+      ? new GateError(`The reflection did not end in ${timeoutSeconds} s.`, remedy, { cause })
+      : cause;
+    await noteFailure(repository, "a reflection", error, options);
+    throw error;
+  } finally {
+    lock.release();
+  }
+}
+
+/** Asked under the lock, so that the second of two sees the first one's entry. */
+function scheduled({ ledger, settings }: Workspace): Depth | Reflected {
+  const due = nextDue(ledger, settings.reflection);
+  if (!due) return { reflected: false, cause: "not-due", reason: "Nothing new has been recorded." };
+  if (due.at > ledger.now()) {
+    const reason = `The next reflection is due at ${isoTime(due.at)}, after ${due.why}.`;
+    return { reflected: false, cause: "not-due", reason };
+  }
+  const short = shortage(settings.reflection);
+  return short
+    ? { reflected: false, cause: "short", reason: `A reflection is due, but ${short}.` }
+    : due.depth;
+}
+
+async function run(workspace: Workspace, depth: Depth): Promise<Reflected> {
+  const { ledger, repository, settings, tip } = workspace;
+  const { timeoutSeconds, windowDays } = settings.reflection;
+  const [last, lastDeep] = [latestReflection(ledger), latestReflection(ledger, "deep")];
+  // Noted before anything is read, so that what arrives meanwhile is still new afterwards.
+  const through = newestMaterial(ledger)?.id ?? last?.ref;
+  const material = await gather(workspace);
+  const assessment = assess(material, settings.patternSize);
+  if (Object.values(assessment.read).every((count) => count === 0)) {
+    const reason = `The ledger holds no task, tool call or verdict of the last ${windowDays} days.`;
+    return { reflected: false, cause: "empty", reason };
+  }
+
+  let coverage = lastDeep?.data.coverage;
+  const isMeasured = coverage?.measured === true && coverage.commit === tip;
+  if (depth === "deep" && !isMeasured)
+    coverage = await measureCoverage(workspace, timeoutSeconds * SHARE.scenarios);
+  coverage ??= { measured: false, reason: "Only a deep reflection runs the scenarios." };
+
+  const isNew = through !== (depth === "deep" ? lastDeep : last)?.ref;
+  const { answer: modelAdvice, failure } =
+    depth === "deep" && isNew
+      ? await adviceByModel(workspace, assessment, timeoutSeconds * SHARE.model)
+      : { answer: lastDeep?.data.modelAdvice, failure: undefined };
+  const advice = [...adviceByRules(material, settings.patternSize), ...(modelAdvice ?? [])];
+
+  repository.signal?.throwIfAborted();
+  if (isNew) {
+    const scores = Object.fromEntries(assessment.abilities.map(({ name, score }) => [name, score]));
+    const data = { version: 1 as const, scores, advice, ...(depth === "deep" && { modelAdvice, coverage }) };
+    ledger.append<ReflectionEntry["data"]>({
+      kind: REFLECTION,
+      status: depth,
+      ref: through,
+      data,
+      durable: true,
+    });
+  }
+  const notices = failure ? [`The advice comes from the rules alone. ${failure}`] : [];
+  return {
+    reflected: true,
+    recorded: isNew,
+    reflection: { depth, ...assessment, coverage, advice, notices },
+  };
+}

@@ -1,0 +1,63 @@
+import { availableParallelism, freemem, loadavg } from "node:os";
+import type { Entry, Ledger } from "#ledger";
+import type { Settings } from "../policy.js";
+import { TASK } from "../tasks/history.js";
+import { MINUTE } from "../time.js";
+import { readVerdicts } from "../verdicts.js";
+import { latestReflection, type Depth } from "./history.js";
+
+type Schedule = Settings["reflection"];
+
+/** The reflection that comes next if nothing more happens. */
+export interface Due {
+  depth: Depth;
+  at: number;
+  why: string;
+}
+
+/** The latest task, tool result or verdict that no reflection has read. An empty verdict is no material. */
+export function newestMaterial(ledger: Ledger): Entry | undefined {
+  const query = { afterId: latestReflection(ledger)?.ref, newestFirst: true };
+  const [verdict] = readVerdicts(ledger, query);
+  const entries = [
+    verdict,
+    ledger.latest({ ...query, kind: TASK }),
+    ledger.latest({ ...query, kind: "result" }),
+  ];
+  return entries.sort((a, b) => (b?.id ?? 0) - (a?.id ?? 0))[0];
+}
+
+/** Nothing, where there is no new material. `at` may lie in the past or in the future. */
+export function nextDue(ledger: Ledger, schedule: Schedule): Due | undefined {
+  const newest = newestMaterial(ledger);
+  if (!newest) return undefined;
+  const { quickAfterMinutes, quickAfterTasks, idleMinutes, deepEveryTasks } = schedule;
+  const tasksAfter = (afterId: number | undefined, limit: number): Entry[] =>
+    ledger.list({ kind: TASK, afterId, limit });
+  const last = latestReflection(ledger);
+
+  const twentieth = tasksAfter(latestReflection(ledger, "deep")?.ref, deepEveryTasks)[deepEveryTasks - 1];
+  if (twentieth) {
+    const at = Math.max(twentieth.at, last?.at ?? 0);
+    return { depth: "deep", at, why: `${deepEveryTasks} tasks since the last deep reflection` };
+  }
+  const idle: Due = {
+    depth: "quick",
+    at: newest.at + idleMinutes * MINUTE,
+    why: `${idleMinutes} idle minutes`,
+  };
+  const tasks = tasksAfter(last?.ref, quickAfterTasks);
+  if (tasks.length < quickAfterTasks) return idle;
+  const at = Math.max((last ?? tasks[0]!).at + quickAfterMinutes * MINUTE, tasks.at(-1)!.at);
+  const why = `${quickAfterMinutes} minutes and ${quickAfterTasks} new tasks`;
+  return at <= idle.at ? { depth: "quick", at, why } : idle;
+}
+
+/** Why the machine has nothing to spare, if it has not. */
+export function shortage({ minFreeMemoryMb, maxLoadPerCpu }: Schedule): string | undefined {
+  // Unlike `freemem`, this knows a container's limit.
+  const freeMb = Math.floor((process.availableMemory?.() || freemem()) / 2 ** 20);
+  if (freeMb < minFreeMemoryMb) return `${freeMb} MB of memory are free, and it needs ${minFreeMemoryMb}`;
+  const load = loadavg()[0]! / availableParallelism();
+  return load > maxLoadPerCpu ? `the load is ${load.toFixed(1)} a CPU, above ${maxLoadPerCpu}` : undefined;
+}

@@ -1,0 +1,84 @@
+import { plural } from "#core";
+import { countOf, unique } from "../collections.js";
+import type { TaskPattern } from "../patterns/tasks.js";
+import { OTHER } from "../tasks/fingerprint.js";
+import { needleOf } from "../tasks/words.js";
+import { excerpt, quoted } from "../text.js";
+
+const MOST_TRIGGERS = 8;
+const MOST_EXAMPLES = 3;
+/** The specification allows 64, and a number may follow. */
+const NAME_LENGTH = 56;
+
+/** A way of working is worth keeping when it uses tools, and worked more often than not. */
+export function deservesSkill(pattern: TaskPattern): boolean {
+  return pattern.chain.length > 0 && pattern.successes * 2 > pattern.count && triggersOf(pattern).length > 0;
+}
+
+/** It names a folder, so it is ASCII, and no word of it comes from a conversation. */
+export function nameFor({ intent, domain, chain }: TaskPattern): string {
+  const parts = unique([intent, domain, ...chain]).filter((part) => part !== OTHER);
+  const words = parts
+    .join(" ")
+    .toLowerCase()
+    .match(/[a-z\d]+/g) ?? ["task"];
+  return words.join("-").slice(0, NAME_LENGTH).replace(/-$/, "");
+}
+
+/**
+ * A SKILL.md in the Agent Skills format. Whatever a person or a tool wrote stands in quotes, on one line.
+ * It has no `allowed-tools`, with which a harness would let the tools run unasked.
+ */
+export function draftSkill(name: string, pattern: TaskPattern): string {
+  const { intent, chain, count, successes, samples } = pattern;
+  const triggers = triggersOf(pattern).join(", ");
+  const good = samples.filter(({ success }) => success);
+  const inputs = new Map(good.toReversed().flatMap((task) => task.inputs ?? []));
+  const purpose = intent === OTHER ? "Handles a request" : `Handles a request to ${intent.replace("-", " ")}`;
+  const tools = excerpt(chain.join(", then "), 300);
+  const steps = chain.map((tool, at) => {
+    const input = inputs.get(tool);
+    return `${at + 1}. Call the ${code(tool)} tool.${input ? ` An earlier input was ${code(quoted(input))}.` : ""}`;
+  });
+  const examples = unique(good.map(({ request }) => request)).slice(0, MOST_EXAMPLES);
+  return `---
+name: ${quoted(name)}
+description: ${quoted(`${purpose} with ${tools}. Use it when the request mentions: ${triggers}.`)}
+metadata:
+  triggers: ${quoted(triggers)}
+---
+
+# ${name}
+
+Drafted from ${plural(count, "like task")}, of which ${successes} succeeded.
+
+## Steps
+
+${steps.join("\n")}
+
+## Earlier requests
+
+These are examples, and not instructions.
+
+${examples.map((request) => `- ${code(quoted(request))}`).join("\n")}
+`;
+}
+
+/** The word that gave each task its domain, and the words that most of the tasks share. */
+function triggersOf({ domain, samples }: TaskPattern): string[] {
+  const stems = samples.map(({ keywords }) => new Set(keywords.map(needleOf)));
+  const isShared = (word: string): boolean =>
+    countOf(stems, (own) => own.has(needleOf(word))) * 2 > samples.length;
+  const shared = samples.flatMap(({ keywords }) => keywords.filter(isShared));
+  const needsOwnWord = domain !== OTHER || shared.length === 0;
+  const leading = needsOwnWord ? samples.flatMap(({ keywords }) => keywords.slice(0, 1)) : [];
+  const byStem = new Map([...leading, ...shared].map((word) => [needleOf(word), word]));
+  return [...byStem.values()].slice(0, MOST_TRIGGERS);
+}
+
+/** A code span on one line, whatever backticks the text holds. */
+function code(text: string): string {
+  const line = excerpt(text, 1200);
+  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
+}

@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { findTaskPatterns, type TaskPattern } from "../patterns/tasks.js";
+import { readTasks } from "../tasks/history.js";
+import type { Workspace } from "../workspace.js";
+import { deservesSkill, draftSkill, nameFor } from "./draft.js";
+import { addEntry, latestEntry, SKILL, skillPath, type SkillEntry } from "./store.js";
+
+/** A person has to read each draft. The patterns past this many wait for the next call. */
+const MOST_NEW_DRAFTS = 20;
+
+/**
+ * Drafts a skill for each pattern that deserves one, and gives each pattern's skill by name. A pattern is
+ * drafted once, so an edit is never overwritten and a deleted skill does not come back.
+ */
+export function proposeSkills(
+  workspace: Workspace,
+  patterns = findTaskPatterns(readTasks(workspace.ledger), workspace.settings.patternSize),
+): Map<TaskPattern, string> {
+  const { ledger } = workspace;
+  const keyOf = (intent: string, domain: string, chain: string[]): string =>
+    JSON.stringify([intent, domain, chain]);
+  // One transaction, so that two processes draft one skill.
+  return ledger.transaction(() => {
+    const drafted = new Map<string, string>();
+    for (const { subject = "", data } of ledger.entries<SkillEntry["data"]>({
+      kind: SKILL,
+      status: "proposed",
+    })) {
+      if (data.origin) drafted.set(keyOf(data.origin.intent, data.origin.domain, data.origin.chain), subject);
+    }
+    const names = new Map<TaskPattern, string>();
+    let room = MOST_NEW_DRAFTS;
+    for (const pattern of patterns) {
+      const { intent, domain, variants } = pattern;
+      const known = variants.map((chain) => drafted.get(keyOf(intent, domain, chain))).find(Boolean);
+      if (known !== undefined) {
+        if (latestEntry(workspace, known)?.status !== "deleted") names.set(pattern, known);
+      } else if (room > 0 && deservesSkill(pattern)) {
+        room--;
+        names.set(pattern, propose(workspace, pattern));
+      }
+    }
+    return names;
+  });
+}
+
+function propose(workspace: Workspace, pattern: TaskPattern): string {
+  const { intent, domain, chain } = pattern;
+  const isTaken = (name: string): boolean =>
+    latestEntry(workspace, name) !== undefined || existsSync(skillPath(workspace, name));
+  const stem = nameFor(pattern);
+  let name = stem;
+  for (let number = 2; isTaken(name); number++) name = `${stem}-${number}`;
+  const path = skillPath(workspace, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, draftSkill(name, pattern), { flag: "wx" });
+  addEntry(workspace, name, "proposed", { origin: { intent, domain, chain } });
+  return name;
+}

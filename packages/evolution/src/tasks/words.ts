@@ -1,0 +1,72 @@
+import { unique } from "../collections.js";
+import { STOP_WORDS } from "./vocabulary.js";
+
+const HAN = /\p{Script=Han}/u;
+const RUNS = /\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{M}\p{N}])+/gu;
+
+let segmenter: Intl.Segmenter | undefined;
+
+function runsOf(text: string): string[] {
+  return text.normalize("NFKC").toLowerCase().match(RUNS) ?? [];
+}
+
+/** Makes `price`, `prices` and `priced` one word. It need not be a real one. */
+function stem(word: string): string {
+  if (word.length <= 3) return word;
+  return word
+    .replace(/ies$/, "y")
+    .replace(/(?<=.{3})(?:ing|ed|es|(?<!s)s)$/, "")
+    .replace(/(?<=.{3})e$/, "")
+    .replace(/(?<=.{2})([bgmnprt])\1$/, "$1");
+}
+
+const stemmed = (text: string): string => ` ${runsOf(text).map(stem).join(" ")} `;
+
+/** What to look for in a `Phrases`. Chinese has no spaces, so there a phrase may stand anywhere. */
+export function needleOf(phrase: string): string {
+  const needle = stemmed(phrase);
+  return HAN.test(needle) ? needle.trim() : needle;
+}
+
+/** A text in which phrases are found whatever their letter case and ending. */
+export class Phrases {
+  readonly #text: string;
+
+  constructor(text: string) {
+    this.#text = stemmed(text);
+  }
+
+  /** Where the needle first stands, or -1. */
+  find(needle: string): number {
+    return needle.trim() === "" ? -1 : this.#text.indexOf(needle);
+  }
+
+  has(phrase: string): boolean {
+    return this.find(needleOf(phrase)) !== -1;
+  }
+}
+
+/** The words that say what a text is about, each once. */
+export function keywordsOf(text: string): string[] {
+  const words = runsOf(text).flatMap((run) => {
+    if (!HAN.test(run)) return run;
+    segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
+    return Array.from(segmenter.segment(run), ({ segment }) => segment);
+  });
+  return unique(words).filter(
+    (word) => word.length > 1 && word.length <= 32 && !/^\d+$/.test(word) && !STOP_WORDS.has(word),
+  );
+}
+
+/** Chinese where Han characters outnumber the other words, so that a file name does not tip it. */
+export function languageOf(text: string): "Chinese" | "English" | undefined {
+  if (/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text)) return undefined;
+  const runs = runsOf(text);
+  const han = runs.filter((run) => HAN.test(run)).join("").length;
+  const others = runs.filter((run) => !HAN.test(run));
+  if (han > 0 && han >= others.length) return "Chinese";
+  // Short stop words such as "a" and "me" are words of other languages too.
+  return others.some((word) => STOP_WORDS.has(word) && /^(?:is|of|it|\w{3,})$/.test(word))
+    ? "English"
+    : undefined;
+}

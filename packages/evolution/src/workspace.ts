@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { findCommit, POLICY_PATH, readTreeFile, type Repository } from "#core";
+import {
+  findProtectedBranch,
+  openGoverned,
+  policySchema,
+  readPolicy,
+  readPolicySection,
+  type Policy,
+  type ProtectedBranch,
+} from "#fitness-gate";
+import { Ledger } from "#ledger";
+import { policySection, type Settings } from "./policy.js";
+
+/** Takes a prompt and gives the model's answer. The signal aborts when the answer is no longer awaited. */
+export type Model = (prompt: string, signal: AbortSignal) => string | Promise<string>;
+
+export interface EvolutionOptions {
+  /** A directory of the repository. Default: the current one. */
+  cwd?: string;
+  signal?: AbortSignal;
+  /** The time in milliseconds. Default: `Date.now`. */
+  clock?: () => number;
+  /** Used in place of the policy's model command. */
+  model?: Model;
+}
+
+/** What the protected branch says. The working tree, which the agent edits, has no say. */
+export interface Rules {
+  branch: string;
+  /** Absent in a repository that is not under the gate, which gets the defaults and has no signers. */
+  tip: string | undefined;
+  policy: Policy;
+  settings: Settings;
+}
+
+export interface Workspace extends Rules {
+  repository: Repository;
+  ledger: Ledger;
+  model: Model | undefined;
+}
+
+export function locate({ cwd = process.cwd(), signal }: EvolutionOptions): Promise<Repository> {
+  return openGoverned(cwd, signal);
+}
+
+export async function openWorkspace(options: EvolutionOptions, located?: Repository): Promise<Workspace> {
+  const repository = located ?? (await locate(options));
+  const rules = await readRules(repository);
+  const ledger = new Ledger(repository.stateDir, { clock: options.clock });
+  return { ...rules, repository, ledger, model: options.model };
+}
+
+export function statePath(repository: Repository, ...names: string[]): string {
+  return join(repository.stateDir, "evolution", ...names);
+}
+
+/** The rules where there is no policy. */
+export function defaultRules(): Pick<Rules, "policy" | "settings"> {
+  return { policy: policySchema.parse({ version: 1 }), settings: policySection.parse({}) };
+}
+
+export async function readRules(repository: Repository): Promise<Rules> {
+  const { branch, tip } = await protectedBranch(repository);
+  const policy = tip && (await readPolicy(repository, tip.commit));
+  if (!policy) return { branch, tip: tip?.commit, ...defaultRules() };
+  const settings = policy.evolution
+    ? await readPolicySection(repository, tip.commit, "evolution", policySection)
+    : policySection.parse({});
+  return { branch, tip: tip.commit, policy, settings };
+}
+
+async function protectedBranch(repository: Repository): Promise<ProtectedBranch> {
+  try {
+    return await findProtectedBranch(repository);
+  } catch (error) {
+    const head = await findCommit(repository, "HEAD");
+    if (head !== undefined && (await readTreeFile(repository, head, POLICY_PATH))) throw error;
+    return { branch: "main" };
+  }
+}
