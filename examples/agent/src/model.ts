@@ -19,5 +19,11 @@ export const scriptedModel: Model = (messages) => {
     const match = question.exec(last.text);
     if (match) return { tool, input: match[1]?.toLowerCase() ?? "" };
   }
-  return { say: "I can tell you what we sell, and what it costs." };
+  return followSkill(messages, last.text) ?? { say: "I can tell you what we sell, and what it costs." };
 };
+
+/** For a question that the script does not know: a skill's first step, on the question's last word. */
+function followSkill([first]: readonly Message[], question: string): Move | undefined {
+  const tool = /^<skill [^]*?^1\. Call the `(\w+)` tool/m.exec(first!.text)?.[1];
+  return tool ? { tool, input: /(\w+)\W*$/.exec(question)?.[1]?.toLowerCase() ?? "" } : undefined;
+}

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline/promises";
+import { GateError } from "#core";
 
 /** Asks on the terminal. Anything but a yes is a no. */
 export async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
@@ -11,4 +12,14 @@ export async function confirm(question: string, signal: AbortSignal): Promise<bo
   } finally {
     lines.close();
   }
+}
+
+export function confirmSigning(signal: AbortSignal): Promise<boolean> {
+  if (!process.stdin.isTTY) {
+    throw new GateError(
+      "Nothing was signed: there is no terminal to ask on.",
+      "Pass --yes to sign what is shown.",
+    );
+  }
+  return confirm("Sign this?", signal);
 }

@@ -36,7 +36,8 @@ export async function contextFor(input: string, options: EvolutionOptions = {}):
       return await read();
     } catch (error) {
       options.signal?.throwIfAborted();
-      return void (await noteFailure(repository, what, error, options));
+      await noteFailure(repository, what, error, options);
+      return undefined;
     }
   };
   const workspace = await attempt("the context", async () => {

@@ -14,7 +14,7 @@ export const REFUSED = ["reject", "review"];
 
 /** The gate's verdicts, without those on an empty range. */
 export function* readVerdicts(ledger: Ledger, query: Query = {}): Generator<VerdictEntry> {
-  for (const entry of ledger.entries<VerdictEntry["data"]>({ ...query, kind: "verdict" })) {
+  for (const entry of ledger.entries<Partial<VerdictEntry["data"]>>({ ...query, kind: "verdict" })) {
     const { checks = [], findings = [] } = entry.data;
     if (findings.length === 0 && checks.every(({ status }) => status === "skipped")) continue;
     yield { ...entry, data: { ...entry.data, checks, findings } };

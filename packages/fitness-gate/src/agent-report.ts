@@ -28,12 +28,12 @@ export function renderForAgent(report: Report, { maxLength = 4000 }: AgentReport
     ...report.notices.slice(0, 3).map((it) => clip(it, 300)),
   ].join("\n");
   let shown = 0;
-  const fixes = new Set<string>();
+  const said = new Set<unknown>();
   for (const finding of takeTurns(findings)) {
-    const entry = `\n${describe(finding, fixes.has(finding.fix))}`;
+    const entry = `\n${describe(finding, said)}`;
     if (text.length + entry.length + closing(findings.length).length > maxLength) break;
     text += entry;
-    fixes.add(finding.fix);
+    said.add(finding.fix).add(finding.evidence.lesson);
     shown++;
   }
   return (text + closing(findings.length - shown)).slice(0, Math.max(0, maxLength));
@@ -54,14 +54,16 @@ function takeTurns(findings: readonly Finding[]): Finding[] {
 /** Quoted text never starts a line, so it cannot pose as the gate's own words. */
 function describe(
   { rule, severity, file, line, symbol, message, fix, evidence }: Finding,
-  isFixKnown: boolean,
+  said: ReadonlySet<unknown>,
 ): string {
+  const { lesson } = evidence;
   const place = showPlace({ file: file && line ? `${file}:${line}` : file, symbol });
   const output = typeof evidence.output === "string" ? evidence.output.trim() : "";
   return [
     `- ${clip(rule, 60)} (${severity})${place && ` ${clip(place, 300)}`}: ${clip(message, 600)}`,
     ...(output ? printableLines(output).slice(-OUTPUT_LINES) : []).map((it) => `  | ${clip(it, 160)}`),
-    ...(isFixKnown ? [] : [`  Fix: ${clip(fix, 500)}`]),
+    ...(said.has(fix) ? [] : [`  Fix: ${clip(fix, 500)}`]),
+    ...(typeof lesson === "string" && !said.has(lesson) ? [`  Lesson: ${clip(lesson, 500)}`] : []),
   ].join("\n");
 }
 

@@ -34,12 +34,20 @@ export const evolutionCommands: Command[] = [
         usage: "enable <name>",
         summary: "Sign a skill, so that the agent is offered it",
         options: {
-          key: { type: "string", required: true, describe: "A private key, or a .pub whose key is in ssh-agent" },
+          key: {
+            type: "string",
+            required: true,
+            describe: "A private key, or a .pub whose key is in ssh-agent",
+          },
           yes: { type: "boolean", describe: "Sign what is shown without asking" },
         },
         load: async () => (await skills()).enable,
       },
-      { usage: "disable <name>", summary: "Stop offering a skill", load: async () => (await skills()).disable },
+      {
+        usage: "disable <name>",
+        summary: "Stop offering a skill",
+        load: async () => (await skills()).disable,
+      },
       {
         usage: "delete <name>",
         summary: "Delete a skill; its pattern is not drafted again",
@@ -57,12 +65,20 @@ export const evolutionCommands: Command[] = [
         usage: "set <name> <value>",
         summary: "Record a preference",
         options: {
-          source: { type: "string", choices: ["stated", "observed", "inferred"], describe: "Default: stated" },
+          source: {
+            type: "string",
+            choices: ["stated", "observed", "inferred"],
+            describe: "Default: stated",
+          },
           confidence: { type: "number", describe: "Above 0, and at most 1 (default: by the source)" },
         },
         load: async () => (await preferences()).set,
       },
-      { usage: "forget <name>", summary: "Forget a preference", load: async () => (await preferences()).forget },
+      {
+        usage: "forget <name>",
+        summary: "Forget a preference",
+        load: async () => (await preferences()).forget,
+      },
     ],
   },
   {

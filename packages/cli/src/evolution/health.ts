@@ -11,7 +11,9 @@ export async function health({ args, cwd, signal }: Call<{ alert: boolean }>): P
     [name, ok ? "ok" : "problem", summary],
     ...(remedy ? [["", "", `Fix: ${remedy}`]] : []),
   ]);
-  const headline = healthy ? paint("green", "fitness-gate: HEALTHY") : paint("red", "fitness-gate: UNHEALTHY");
+  const headline = healthy
+    ? paint("green", "fitness-gate: HEALTHY")
+    : paint("red", "fitness-gate: UNHEALTHY");
   return {
     status: healthy ? 0 : 1,
     json: { version: 1, ...result },

@@ -10,7 +10,9 @@ export async function lessons({ args, cwd, signal }: Call<{ words?: string[] }>)
     words.length > 0
       ? "No lesson holds every one of those words."
       : `No lesson yet. It takes ${workspace.settings.patternSize} like refusals or errors, and a landed patch that ends them.`;
-  const entries = found.map(({ text, message }) => `  ${printable(text)}\n    It said: ${printable(message)}`);
+  const entries = found.map(
+    ({ text, message }) => `  ${printable(text)}\n    It said: ${printable(message)}`,
+  );
   return {
     status: 0,
     json: { version: 1, lessons: found },

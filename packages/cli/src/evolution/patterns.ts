@@ -26,7 +26,9 @@ export async function patterns({ args, cwd, signal }: Call<{ since?: string }>):
   const text = (): string => {
     const entries = [
       ...setbacks.slice(0, MOST_SHOWN).map(({ kind, cause, count, message }) => {
-        return entry(`${plural(count, kind === "error" ? "tool error" : kind)}: ${cause}`, [`Latest: ${message}`]);
+        return entry(`${plural(count, kind === "error" ? "tool error" : kind)}: ${cause}`, [
+          `Latest: ${message}`,
+        ]);
       }),
       ...tasks.slice(0, MOST_SHOWN).map(({ intent, domain, chain, count, successes, examples, skill }) => {
         return entry(`${plural(count, "task")}: ${intent}/${domain}, ${successes} succeeded`, [
@@ -36,7 +38,8 @@ export async function patterns({ args, cwd, signal }: Call<{ since?: string }>):
         ]);
       }),
     ];
-    const rest = count > entries.length ? [`${count - entries.length} more; --format json lists them all.`] : [];
+    const rest =
+      count > entries.length ? [`${count - entries.length} more; --format json lists them all.`] : [];
     return [headline, ...entries, ...rest].join("\n\n");
   };
   return { status: 0, json: { version: 1, read, tasks, setbacks }, text };

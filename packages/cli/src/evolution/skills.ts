@@ -21,12 +21,21 @@ interface Named {
 export async function list({ cwd, signal }: Call<unknown>): Promise<Outcome> {
   const workspace = await openWorkspace({ cwd, signal });
   const skills = await listSkills(workspace);
-  const rows = skills.map((it) => [it.name, stateOf(it), it.verdict, String(it.score), it.triggers.join(", ")]);
+  const rows = skills.map((it) => [
+    it.name,
+    stateOf(it),
+    it.verdict,
+    String(it.score),
+    it.triggers.join(", "),
+  ]);
   const none = `No skill yet. It takes ${workspace.settings.patternSize} like tasks that used tools, and mostly succeeded.`;
   return {
     status: 0,
     json: { version: 1, skills },
-    text: () => (rows.length > 0 ? columns([["Name", "State", "Verdict", "Score", "Triggers"], ...rows]).join("\n") : none),
+    text: () =>
+      rows.length > 0
+        ? columns([["Name", "State", "Verdict", "Score", "Triggers"], ...rows]).join("\n")
+        : none,
   };
 }
 
@@ -47,11 +56,15 @@ export async function enable(call: Call<Named & { key: string; yes?: boolean }>)
     async confirm(shown) {
       (format === "json" ? process.stderr : process.stdout).write(`${inFull(shown)}\n\n`);
       if (args.yes || (await confirmSigning(signal))) return;
-      throw new GateError("Nothing was signed.", "Edit the skill, or delete it with `fitness-gate skill delete`.");
+      throw new GateError(
+        "Nothing was signed.",
+        "Edit the skill, or delete it with `fitness-gate skill delete`.",
+      );
     },
   });
   const json = { version: 1, ...skill };
-  if (skill.verdict !== "reject") return { status: 0, json, text: () => `${skill.name} is ${stateOf(skill)}.` };
+  if (skill.verdict !== "reject")
+    return { status: 0, json, text: () => `${skill.name} is ${stateOf(skill)}.` };
   const refusal = `A rejected skill cannot be enabled. Edit ${printable(skill.path)}, or delete the skill.`;
   return { status: EXIT.reject, json, text: () => `${judgement(skill)}\n\n${refusal}` };
 }

@@ -1,5 +1,6 @@
 import { runGateWith, type CheckName } from "#fitness-gate";
 import { EXIT, type Call, type Outcome } from "../command.js";
+import { offerLessons } from "../evolution/offer.js";
 import { renderAs } from "../report/formats.js";
 import { POLICY_SECTIONS } from "./sections.js";
 
@@ -15,7 +16,7 @@ export async function check({ args, cwd, format, signal, progress }: Call<Args>)
   const { base, head, worktree, cache } = args;
   const only = args.only?.flatMap((list) => list.split(",")).map((name) => name.trim()) as
     CheckName[] | undefined;
-  const report = await runGateWith(
+  const judged = await runGateWith(
     {
       cwd,
       base,
@@ -27,6 +28,7 @@ export async function check({ args, cwd, format, signal, progress }: Call<Args>)
     },
     { cache, sections: POLICY_SECTIONS },
   );
+  const report = await offerLessons(judged, cwd, signal);
   const text = format === "json" ? "" : await renderAs(format, report);
   return { status: EXIT[report.verdict], json: report, text: () => text };
 }

@@ -3,6 +3,7 @@ import { addAbortSignal } from "node:stream";
 import { GateError, openRepository, printable } from "#core";
 import { judgePush, worstVerdict, type RefDecision, type RefUpdate } from "#fitness-gate";
 import { EXIT, type Call, type Outcome } from "../command.js";
+import { offerLessons } from "../evolution/offer.js";
 import { renderReport } from "../report/terminal.js";
 import { POLICY_SECTIONS } from "./sections.js";
 
@@ -15,6 +16,7 @@ export async function prePush({ args, cwd, signal, progress }: Call<{ remote?: s
     { remote: args.remote ?? "origin", updates },
     { sections: POLICY_SECTIONS, onProgress: ({ check, message }) => progress(`${check}: ${message}`) },
   );
+  for (const decision of decisions) decision.report &&= await offerLessons(decision.report, cwd, signal);
   const reports = decisions.flatMap(({ report }) => report ?? []);
   const refused = decisions.flatMap(({ allowed, report }) => (allowed ? [] : report!.verdict));
   return {

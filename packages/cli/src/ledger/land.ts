@@ -1,5 +1,6 @@
 import { landWith, revertWith, type Landing, type LandingOptions } from "#fitness-gate";
 import { EXIT, type Call, type Outcome } from "../command.js";
+import { offerLessons } from "../evolution/offer.js";
 import { POLICY_SECTIONS } from "../gate/sections.js";
 import { renderReport } from "../report/terminal.js";
 
@@ -11,18 +12,19 @@ interface Args {
 const SETTINGS = { sections: POLICY_SECTIONS };
 
 export async function land(call: Call<Args & { branch: string }>): Promise<Outcome> {
-  return outcomeOf(await landWith({ ...optionsOf(call), branch: call.args.branch }, SETTINGS));
+  return outcomeOf(call, await landWith({ ...optionsOf(call), branch: call.args.branch }, SETTINGS));
 }
 
 export async function revert(call: Call<Args & { landing?: string }>): Promise<Outcome> {
-  return outcomeOf(await revertWith({ ...optionsOf(call), landing: call.args.landing }, SETTINGS));
+  return outcomeOf(call, await revertWith({ ...optionsOf(call), landing: call.args.landing }, SETTINGS));
 }
 
 function optionsOf({ args: { reason, actor }, cwd, signal, progress }: Call<Args>): LandingOptions {
   return { cwd, reason, actor, signal, onProgress: ({ check, message }) => progress(`${check}: ${message}`) };
 }
 
-function outcomeOf(landing: Landing): Outcome {
+async function outcomeOf({ cwd, signal }: Call<Args>, judged: Landing): Promise<Outcome> {
+  const landing = await offerLessons(judged, cwd, signal);
   const closing = landing.commit
     ? `Landed: the protected branch is at ${landing.commit}.`
     : "The protected branch has not moved.";

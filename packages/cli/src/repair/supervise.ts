@@ -17,6 +17,7 @@ export async function supervise({
     stdio: format === "json" ? [0, 2, 2] : "inherit",
     signal,
     signals: process,
+    periodic: async (signal) => (await import("#evolution")).reflect({ cwd, signal, ifDue: true }),
     onEvent: ({ message }) => void process.stderr.write(`fitness-gate: ${printable(message)}\n`),
   });
   return { status: result.ended === "limit" ? 1 : 0, json: { version: 1, ...result } };

@@ -55,10 +55,13 @@ function findingItem({ check, file, line, symbol, message, fix, evidence }: Find
     const fence = fenceFor(output.join("\n"), 3);
     lines.push("", `${fence}text`, ...output, fence);
   }
-  return [...lines, "", `Fix: ${text(fix)}`]
+  const lesson = typeof evidence.lesson === "string" ? ["", `Lesson: ${text(evidence.lesson)}`] : [];
+  return [...lines, "", `Fix: ${text(fix)}`, ...lesson]
     .map((it, at) => (at === 0 || it === "" ? it : `  ${it}`))
     .join("\n");
 }
+
+export { text as markdownText };
 
 /** One line of plain text. What the author put in backticks stays code. */
 function text(source: string): string {

@@ -84,6 +84,8 @@ function groupLines(group: readonly Finding[], causes: ReadonlyMap<Finding, Find
     if (severity !== "note" && finding.fix !== shown[at + 1]?.fix)
       lines.push(...indent(`Fix: ${finding.fix}`));
   }
+  for (const lesson of new Set(shown.map(({ evidence }) => evidence.lesson)))
+    if (typeof lesson === "string") lines.push(...indent(`Lesson: ${lesson}`));
   if (group.length > shown.length)
     lines.push(`  ${group.length - shown.length} more; --format json lists them all.`);
   return lines;

@@ -14,6 +14,7 @@ import {
 } from "#fitness-gate";
 import { usageError } from "../arguments/request.js";
 import type { Call, Outcome } from "../command.js";
+import { offerLessons } from "../evolution/offer.js";
 import { POLICY_SECTIONS } from "../gate/sections.js";
 import { decide, type Decision } from "./patience.js";
 import { parseEvent, refuse, UNKNOWN_EVENT, type Reply, type StopEvent } from "./protocol.js";
@@ -46,6 +47,7 @@ export async function stop(call: Call<Args>): Promise<Outcome> {
       { cwd, base: args.base, only, worktree: true, signal: limited },
       { sections: POLICY_SECTIONS },
     );
+    report = await offerLessons(report, cwd, limited);
   } catch (error) {
     signal.throwIfAborted();
     report = reportOf(cannotJudge(deadline.aborted ? outOfTime(args.timeout) : error));

@@ -43,7 +43,7 @@ export async function readSkill(workspace: Workspace, name: string): Promise<Sto
 
 /** By name. A skill that a person put in the folder is among them. */
 export async function readSkills(workspace: Workspace): Promise<StoredSkill[]> {
-  const names = await readdir(statePath(workspace.repository, "skills")).catch((error: unknown) => {
+  const names: string[] = await readdir(statePath(workspace.repository, "skills")).catch((error: unknown) => {
     if (errorCode(error) === "ENOENT") return [];
     throw error;
   });

@@ -68,8 +68,8 @@ async function store(
   if (!/[\p{L}\p{N}]/u.test(input) && chain.length === 0)
     return { recorded: false, reason: "The task is empty." };
   // A broken policy costs the model and the preferences, and not the fingerprint.
-  const workspace = await openWorkspace(options, repository).catch(
-    async (error: unknown) => void (await noteFailure(repository, "preferences", error, options)),
+  const workspace = await openWorkspace(options, repository).catch((error: unknown) =>
+    noteFailure(repository, "preferences", error, options).then(() => undefined),
   );
   const reading = readRequest(input);
   const fingerprint = {

@@ -16,7 +16,8 @@ export function radarChart({ abilities }: Reflection): string {
     return [round(RADAR.x + distance * Math.sin(angle)), round(RADAR.y - distance * Math.cos(angle))];
   };
   const rings = [0.25, 0.5, 0.75, 1].map(
-    (share) => `<polygon class="grid" points="${abilities.map((_, at) => place(at, share).join()).join(" ")}"/>`,
+    (share) =>
+      `<polygon class="grid" points="${abilities.map((_, at) => place(at, share).join()).join(" ")}"/>`,
   );
   const said = abilities.map(({ score }) => (score === null ? "no data" : `${score}%`));
   const spokes = abilities.map(({ name, score }, at) => {
@@ -75,7 +76,12 @@ export function verdictChart({ timeline: { hours, periods } }: Reflection): stri
   return drawing("bars", BARS, "Bar chart of verdicts over time", [...scale, ...bars, ...legend]);
 }
 
-function drawing(kind: string, size: { width: number; height: number }, label: string, parts: string[]): string {
+function drawing(
+  kind: string,
+  size: { width: number; height: number },
+  label: string,
+  parts: string[],
+): string {
   const frame = `class="${kind}" viewBox="0 0 ${size.width} ${size.height}" role="img" aria-label="${label}"`;
   return `<svg ${frame}>\n${parts.join("\n")}\n</svg>`;
 }

@@ -60,14 +60,17 @@ function contentOf({ chart, blocks }: Section, reflection: Reflection): string {
   const text = blocks.map(write).join("\n");
   if (chart === "abilities") return `<div class="beside">${radarChart(reflection)}${text}</div>`;
   const bars = chart === "verdicts" && verdictChart(reflection);
-  return bars ? `<div class="scroll">${bars}</div><details><summary>As a table</summary>${text}</details>` : text;
+  return bars
+    ? `<div class="scroll">${bars}</div><details><summary>As a table</summary>${text}</details>`
+    : text;
 }
 
 function write(block: Block): string {
   if (typeof block === "string") return `<p>${escape(block)}</p>`;
   if ("items" in block) return `<ul>${block.items.map((item) => `<li>${escape(item)}</li>`).join("")}</ul>`;
   const head = block.head.map((name) => `<th scope="col">${escape(name)}</th>`).join("");
-  const cell = (text: string): string => `<td${text.length > LONG_CELL ? ' class="long"' : ""}>${escape(text)}</td>`;
+  const cell = (text: string): string =>
+    `<td${text.length > LONG_CELL ? ' class="long"' : ""}>${escape(text)}</td>`;
   const rows = block.rows.map((row) => `<tr>${row.map(cell).join("")}</tr>`).join("\n");
   return `<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>\n${rows}\n</tbody></table></div>`;
 }

@@ -21,7 +21,11 @@ export interface Outline {
 /** What every format says, in one place. A section with nothing to say is left out, or says "no data". */
 export function outlineOf(reflection: Reflection): Outline {
   const { depth, since, until, read, advice, notices, abilities } = reflection;
-  const counts = [plural(read.tasks, "task"), plural(read.calls, "tool call"), plural(read.verdicts, "verdict")];
+  const counts = [
+    plural(read.tasks, "task"),
+    plural(read.calls, "tool call"),
+    plural(read.verdicts, "verdict"),
+  ];
   const scores = abilities.map(({ name, score, part, whole, measure }) =>
     score === null ? [name, "no data", ""] : [name, `${score}%`, `${part} of ${whole} ${measure}`],
   );
@@ -56,27 +60,53 @@ function table(head: string[], rows: (string | number)[][]): Block[] {
 function verdicts({ timeline: { hours, periods } }: Reflection): Block[] {
   const rows = periods
     .filter(({ approve, review, reject, error }) => approve + review + reject + error > 0)
-    .map(({ from, approve, review, reject, error }) => [periodLabel(from, hours), approve, review, reject, error]);
+    .map(({ from, approve, review, reject, error }) => [
+      periodLabel(from, hours),
+      approve,
+      review,
+      reject,
+      error,
+    ]);
   if (rows.length === 0) return ["No data: the gate judged nothing."];
   return table(["From (UTC)", "Approve", "Review", "Reject", "Cannot judge"], rows);
 }
 
 function layers(reflection: Reflection): Block[] {
-  const rows = reflection.layers.map(({ check, caught, only, othersSkipped }) => [check, caught, only, othersSkipped]);
+  const rows = reflection.layers.map(({ check, caught, only, othersSkipped }) => [
+    check,
+    caught,
+    only,
+    othersSkipped,
+  ]);
   return table(["Layer", "Patches caught", "The only one", "Alone, with others skipped"], rows);
 }
 
 function lessons(reflection: Reflection): Block[] {
   const rate = ({ count, chances }: { count: number; chances: number }): string => `${count} of ${chances}`;
-  const rows = reflection.lessons.map(({ before, after, outcome, text }) => [outcome, rate(before), rate(after), text]);
+  const rows = reflection.lessons.map(({ before, after, outcome, text }) => [
+    outcome,
+    rate(before),
+    rate(after),
+    text,
+  ]);
   return table(["Since then", "Before", "After", "Lesson"], rows);
 }
 
 function patterns({ routines, setbacks }: Reflection): Block[] {
   const tasks = routines.map(({ count, intent, domain, chain, skill, example }) => {
-    return [count, `${intent}/${domain}`, chain.join(" > "), skill ? `${skill.name} (${skill.state})` : "", example];
+    return [
+      count,
+      `${intent}/${domain}`,
+      chain.join(" > "),
+      skill ? `${skill.name} (${skill.state})` : "",
+      example,
+    ];
   });
-  const troubles = setbacks.map(({ count, kind, cause }) => [count, kind === "error" ? "tool error" : kind, cause]);
+  const troubles = setbacks.map(({ count, kind, cause }) => [
+    count,
+    kind === "error" ? "tool error" : kind,
+    cause,
+  ]);
   return [
     ...table(["Tasks", "Topic", "Tools", "Skill", "Latest request"], tasks),
     ...table(["Times", "Kind", "Cause"], troubles),
@@ -87,11 +117,15 @@ function blindSpots({ unseenDomains, coverage }: Reflection): Block[] {
   const domains = `Domains never seen: ${unseenDomains ? unseenDomains.join(", ") || "none" : "no data"}.`;
   if (!coverage.measured) return [domains, `Code that no scenario runs: no data. ${coverage.reason}`];
   const { commit, functions, neverRan, examples } = coverage;
-  const items = examples.slice(0, MOST_FUNCTIONS).map(({ file, line, symbol }) => `${file}:${line} ${symbol}`);
+  const items = examples
+    .slice(0, MOST_FUNCTIONS)
+    .map(({ file, line, symbol }) => `${file}:${line} ${symbol}`);
   return [
     domains,
     `Code that no scenario runs: ${neverRan} of ${plural(functions, "function")}, at ${commit.slice(0, 9)}.`,
     ...(items.length > 0 ? [{ items }] : []),
-    ...(neverRan > items.length ? [`${neverRan - items.length} more; \`fitness-gate reach\` lists them all.`] : []),
+    ...(neverRan > items.length
+      ? [`${neverRan - items.length} more; \`fitness-gate reach\` lists them all.`]
+      : []),
   ];
 }

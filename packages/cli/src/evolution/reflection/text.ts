@@ -20,13 +20,19 @@ export function renderTerminal(reflection: Reflection): string {
 export function renderMarkdown(reflection: Reflection): string {
   const { title, summary, sections } = outlineOf(reflection);
   // A bar ends a cell even inside a code span, so it becomes a look-alike.
-  const row = (cells: string[]): string => `| ${cells.map((it) => markdownText(it.replaceAll("|", "¦"))).join(" | ")} |`;
+  const row = (cells: string[]): string =>
+    `| ${cells.map((it) => markdownText(it.replaceAll("|", "¦"))).join(" | ")} |`;
   // A file's name may start like a heading or a list.
-  const item = (text: string): string => `- ${markdownText(text).replace(/^(\d*)([#+=.)-])(?=[\s#+=-]|$)/, "$1\\$2")}`;
+  const item = (text: string): string =>
+    `- ${markdownText(text).replace(/^(\d*)([#+=.)-])(?=[\s#+=-]|$)/, "$1\\$2")}`;
   const write = (block: Block): string => {
     if (typeof block === "string") return markdownText(block);
     if ("items" in block) return block.items.map(item).join("\n");
     return [row(block.head), `|${" --- |".repeat(block.head.length)}`, ...block.rows.map(row)].join("\n");
   };
-  return [`# ${title}`, summary, ...sections.flatMap((it) => [`## ${it.title}`, ...it.blocks.map(write)])].join("\n\n");
+  return [
+    `# ${title}`,
+    summary,
+    ...sections.flatMap((it) => [`## ${it.title}`, ...it.blocks.map(write)]),
+  ].join("\n\n");
 }

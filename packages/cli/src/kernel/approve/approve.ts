@@ -12,7 +12,7 @@ import { findProtectedBranch } from "#fitness-gate";
 import { Ledger } from "#ledger";
 import { judgeKernel, proposeApproval } from "#signed-kernel-guard";
 import { EXIT, type Call, type Outcome } from "../../command.js";
-import { confirm } from "../../confirm.js";
+import { confirmSigning } from "../../confirm.js";
 import { parseExpiry } from "../arguments.js";
 import { drawUpAgenda, type Agenda } from "./agenda.js";
 import { advanceBranch, commitApproval } from "./commit.js";
@@ -45,7 +45,7 @@ export async function approve(call: Call<Args>): Promise<Outcome> {
 
   const sign = await chooseKey(call, proposal);
   (format === "json" ? process.stderr : process.stdout).write(await renderReview(patch, agenda, proposal));
-  if (!args.yes && !(await askPerson(signal))) {
+  if (!args.yes && !(await confirmSigning(signal))) {
     return { status: EXIT.reject, json: { ...facts, approved: false }, text: () => "Nothing was signed." };
   }
   // ssh-keygen's own request for a touch goes to a pipe.
@@ -104,16 +104,6 @@ function nothingToApprove(patch: Patch, agenda: Agenda): string {
 function describeSubject(paths: number, findings: number): string {
   const parts = [paths > 0 && plural(paths, "kernel change"), findings > 0 && plural(findings, "finding")];
   return parts.filter(Boolean).join(" and ") || "a history that leaves the kernel as it was";
-}
-
-function askPerson(signal: AbortSignal): Promise<boolean> {
-  if (!process.stdin.isTTY) {
-    throw new GateError(
-      "Nothing was signed: there is no terminal to ask on.",
-      "Pass --yes to sign what is shown.",
-    );
-  }
-  return confirm("Sign this?", signal);
 }
 
 /** An approval that would leave the kernel check failing is not worth a commit. */
