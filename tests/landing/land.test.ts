@@ -85,6 +85,11 @@ test("a commit made directly on the local branch is judged against its upstream 
     verdict: "reject",
     landed: false,
   });
+  repo.git("update-ref", "refs/remotes/origin/main", repo.propose("theirs", { "b.txt": "b\n" }));
+  expect(await landIn(repo, "a")).toMatchObject({
+    landed: true,
+    notices: [expect.stringContaining("lacks commits")],
+  });
 });
 
 describe("a checked-out protected branch", () => {

@@ -143,6 +143,7 @@ test("a first start refuses an unjudged tip, and a killed supervisor takes its a
     stdout: "",
     stderr: expect.stringContaining("--trust"),
   });
+  expect(repo.ledger().latest({ kind: "alert" })).toMatchObject({ subject: "supervisor-failed" });
   repo.git("reset", "--quiet", "--hard", "HEAD~1");
   const watchdog = supervise(repo);
   await watchdog.until("stdout", /up one/);

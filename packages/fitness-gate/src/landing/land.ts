@@ -1,6 +1,7 @@
 import {
   findCommit,
   GateError,
+  isAncestor,
   openRepository,
   resolveCommit,
   resolvePatch,
@@ -145,6 +146,11 @@ async function attempt(context: Attempt, trusted: string): Promise<Landing | und
   }
   const patch = await asFastForward(proposed, context);
   const report = await judgePatch(patch, judging);
+  if (base !== trusted && !(await isAncestor(repository, trusted, patch.head))) {
+    report.notices.push(
+      `The local ${branch} lacks commits of its upstream, and was judged without them. Pull before you push.`,
+    );
+  }
   return report.verdict === "approve" ? move(context, base, patch, report) : notLanded(report);
 }
 

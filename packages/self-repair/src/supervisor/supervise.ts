@@ -1,10 +1,11 @@
 import type { StdioOptions } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describeFailure, GateError, resolveCommit } from "#core";
+import { describeFailure, GateError, resolveCommit, type Repository } from "#core";
 import { openGoverned } from "#fitness-gate";
 import { acquireLock } from "#ledger";
+import { currentRules } from "../workspace.js";
 import { removeCheckouts } from "./checkouts.js";
-import { SUPERVISOR_LOCK } from "./records.js";
+import { raiseAlert, SUPERVISOR_LOCK } from "./records.js";
 import { Watchdog, type Supervision, type SupervisorEvent } from "./watchdog.js";
 
 export interface SuperviseOptions {
@@ -46,6 +47,10 @@ export async function supervise(options: SuperviseOptions): Promise<Supervision>
     removeCheckouts(repository);
     watchdog = new Watchdog(repository, { ...options, trusted });
     return await watchdog.run();
+  } catch (error) {
+    // The first failure is the one to report, whatever becomes of its alert.
+    if (!signal.aborted) await alertFailure(repository, error).catch(() => {});
+    throw error;
   } finally {
     done.abort();
     await watchdog?.stop((signal.reason as { signal?: NodeJS.Signals } | undefined)?.signal ?? "SIGTERM");
@@ -54,6 +59,15 @@ export async function supervise(options: SuperviseOptions): Promise<Supervision>
     removeCheckouts(repository);
     lock.release();
   }
+}
+
+/** Under a service manager nobody reads standard error. */
+async function alertFailure(repository: Repository, error: unknown): Promise<void> {
+  const message = `The supervisor has stopped. ${describeFailure(error).message}`;
+  await raiseAlert(repository, (await currentRules(repository)).policy, {
+    event: "supervisor-failed",
+    message,
+  });
 }
 
 async function repeat({ periodic, onEvent }: SuperviseOptions, signal: AbortSignal): Promise<void> {
