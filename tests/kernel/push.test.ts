@@ -104,6 +104,10 @@ test("an empty server judges the whole history, or what follows its pinned commi
   await refused(["work:main"], /kernel-unsigned/);
   repo.amend(alice);
   await allowed("work:main");
+  // Every key is lost, and the administrator pins a new list.
+  server.git("config", "fitness-gate.trustedCommit", repo.commit({ [SIGNERS]: mallory.line }));
+  repo.commit(EDIT, { key: mallory });
+  await allowed("work:main");
 });
 
 test("an empty server takes a first policy that its own signer signed", async () => {
