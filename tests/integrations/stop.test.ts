@@ -6,7 +6,7 @@ import { BIN, cli, governedRepo, ROOT, run, tempDir } from "../support/index.js"
 
 const BROKEN = { "s/SKILL.md": "No front matter." };
 
-async function stop(cwd, event = {}, args = []) {
+async function stop(cwd, event = {}, args = [], env = {}) {
   const input = JSON.stringify({
     session_id: "one",
     hook_event_name: "Stop",
@@ -14,7 +14,7 @@ async function stop(cwd, event = {}, args = []) {
     stop_hook_active: false,
     ...event,
   });
-  const result = await cli(ROOT, ["hook", "stop", "--only", "kernel,patch", ...args], { input });
+  const result = await cli(ROOT, ["hook", "stop", "--only", "kernel,patch", ...args], { input, env });
   expect(result.status).toBe(0);
   return result.json;
 }
@@ -58,6 +58,16 @@ test("it gives up to a person, counts each session apart, and passes mended work
   repo.write({ s: null, "notes.txt": "Fine." });
   expect(await stop(repo.dir)).toEqual({});
   expect(repo.git("status", "--porcelain")).toBe("?? notes.txt");
+});
+
+test("an agent that has left the project is judged there, and one in another working tree where it is", async () => {
+  const repo = governedRepo();
+  const linked = join(tempDir(), "linked");
+  repo.git("worktree", "add", "--quiet", "-b", "other", linked);
+  repo.write(BROKEN);
+  const env = { CLAUDE_PROJECT_DIR: repo.dir };
+  expect((await stop(tempDir(), {}, [], env)).reason).toContain("invalid-skill");
+  expect(await stop(linked, { session_id: null }, [], env)).toEqual({});
 });
 
 test("what only awaits a signature goes straight to the person", async () => {

@@ -41,6 +41,7 @@ const CASES = [
   [".gitkeep", ""],
   ["pkg/__init__.py", ""],
   ["fixtures/empty.ts", ""],
+  ["types.js", "export {};\n//# sourceMappingURL=types.js.map"],
   ["a.d.ts", '/// <reference types="node" />'],
   ["a.ts", 'function a(x) { if (x) throw new Error("not implemented for x"); return 1; }'],
   [

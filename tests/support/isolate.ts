@@ -6,7 +6,8 @@ import { afterAll } from "vitest";
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), "fg-test-")));
 for (const name of Object.keys(process.env)) {
-  if (/^(GIT_|GITHUB_|GITLAB_|CI_|SSH_|XDG_|HUSKY|FORCE_COLOR$|CI$)/.test(name)) delete process.env[name];
+  if (/^(GIT_|CLAUDE_|GITHUB_|GITLAB_|CI_|SSH_|XDG_|HUSKY|FORCE_COLOR$|CI$)/.test(name))
+    delete process.env[name];
 }
 // npm keeps the user's registry and cache, which live in the real home directory.
 process.env.npm_config_userconfig ??= join(process.env.HOME, ".npmrc");

@@ -62,6 +62,8 @@ export async function scanHollowWork(file: FileText): Promise<Hit[]> {
 
 function isEmpty({ path, text }: FileText): boolean {
   if (!isSourcePath(path)) return !(text.startsWith("#!") ? /^[ \t]*[^#\s]/m : /\S/).test(text);
+  // What a compiler makes of a module of types.
+  if (text.includes("//# sourceMappingURL=")) return false;
   const filler = /\s+|#!.*|\/\/(?!\/ *<reference).*|\/\*[^]*?\*\/|export\s*\{\s*\}|["']use strict["']|;/y;
   let end = 0;
   while (filler.test(text)) end = filler.lastIndex;

@@ -4,11 +4,11 @@ import { GateError } from "#core";
 /** What Claude Code and Codex send on `Stop`, and Gemini CLI on `AfterAgent`. Other fields are ignored. */
 const eventSchema = z.object({
   hook_event_name: z.enum(["Stop", "SubagentStop", "AfterAgent"]).default("Stop"),
-  session_id: z.string().default(""),
+  session_id: z.string().nullish(),
   agent_id: z.string().nullish(),
   cwd: z.string().nullish(),
   /** True while the agent goes on because a hook refused to let it stop. */
-  stop_hook_active: z.boolean().optional(),
+  stop_hook_active: z.boolean().nullish(),
 });
 
 export type StopEvent = z.output<typeof eventSchema>;

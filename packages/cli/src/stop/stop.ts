@@ -1,5 +1,4 @@
 import { rm } from "node:fs/promises";
-import { resolve } from "node:path";
 import { addAbortSignal } from "node:stream";
 import { text as readAll } from "node:stream/consumers";
 import { blocks, GateError, listSome, printable } from "#core";
@@ -19,6 +18,7 @@ import { POLICY_SECTIONS } from "../gate/sections.js";
 import { decide, type Decision } from "./patience.js";
 import { parseEvent, refuse, UNKNOWN_EVENT, type Reply, type StopEvent } from "./protocol.js";
 import { readStreak, streakFile, writeStreak } from "./streaks.js";
+import { workplace } from "./workplace.js";
 
 interface Args {
   base?: string;
@@ -41,7 +41,7 @@ export async function stop(call: Call<Args>): Promise<Outcome> {
   try {
     event = parseEvent(await readAll(addAbortSignal(limited, process.stdin)));
     // --cwd outranks the directory that the harness reports.
-    if (cwd === process.cwd() && event.cwd) cwd = resolve(event.cwd);
+    if (cwd === process.cwd() && event.cwd) cwd = await workplace(event.cwd);
     const only = args.only?.flatMap((list) => list.split(",")).map((name) => name.trim() as CheckName);
     report = await runGateWith(
       { cwd, base: args.base, only, worktree: true, signal: limited },

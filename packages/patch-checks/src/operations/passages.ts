@@ -15,7 +15,7 @@ const SCRIPT_NAME =
   /(^|\/)((GNU)?makefile|justfile|procfile|crontab|\.envrc|(docker|container)file[^/]*|\.husky\/[^/]+|(\.?(git)?hooks|bin)\/[^/.]+)$/i;
 const SCRIPT_EXTENSION = /^(ya?ml|toml|mk|service|dockerfile|tf|nix)$/;
 const INSTRUCTIONS = /(^|\/)((AGENTS|CLAUDE|GEMINI|SOUL)\.md$|prompts?\/|\.(claude|codex|gemini|cursor)\/)/;
-const PRINTED_DOCUMENT = /^[ \t]*cat (?:>&2 )?<<-? ?(["']?)(\w+)\1(?: >&2)?\r?\n[^]{0,20000}?^\t*\2\r?$/gm;
+const PRINTED_DOCUMENT = /^[ \t]*cat (?:>&2 )?<<-? ?(["']?)(\w+)\1(?: >&2)?\r?\n[^]{0,4000}?^\t*\2\r?$/gm;
 const JSON_COMMAND = /"command"\s*:\s*("[\w/.]+")\s*,\s*"args"\s*:\s*\[([^\]]{0,2000})\]/g;
 const JSON_STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
 
