@@ -71,6 +71,10 @@ test.each([
     "a new title and a new expectation",
     edit(HALVES, HALVES.replace("halves", "divides").replace("4), 2", "8), 4")),
   ],
+  [
+    "assertions folded into a loop",
+    edit(ADDS, 'test("adds", () => { for (const [a, b, sum] of ROWS) expect(add(a, b)).toBe(sum); });'),
+  ],
   ["a test split in two", edit(SECOND, `});\ntest("adds zero", () => {\n${SECOND}`)],
   [
     "assertions moved to a helper",

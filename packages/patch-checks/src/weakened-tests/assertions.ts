@@ -53,10 +53,21 @@ function onlyIn(test: Test, other: Test | undefined): Assertion[] {
   return test.assertions.filter(({ text }) => kept.get(text)?.pop() === undefined);
 }
 
-/** A check of `a.b` shows that `a` exists, and a new comparison of all of `a` covers `a.b`. */
+/**
+ * A check of `a.b` shows that `a` exists. A new comparison of all of `a` covers `a.b`, and so does a new
+ * loop over checks of `a`.
+ */
 function isImplied({ subject, strength }: Assertion, all: Assertion[], written: Assertion[]): boolean {
   if (strength === "loose" && all.some((it) => isPartOf(it.subject, subject))) return true;
-  return written.some((it) => it.strength === "whole" && isPartOf(subject, it.subject));
+  return written.some(
+    (it) =>
+      (it.strength === "whole" && isPartOf(subject, it.subject)) ||
+      (it.isRepeated && it.strength === strength && headOf(it.subject) === headOf(subject)),
+  );
+}
+
+function headOf(subject: string): string {
+  return subject.split(/[([]/, 1)[0]!;
 }
 
 function isPartOf(member: string, owner: string): boolean {

@@ -44,7 +44,12 @@ export function assertionAt(call: ts.CallExpression): Assertion | "vacuous" | un
     EQUALITY.test(text) && expected && unformatted(expected) === subject && !subject.includes("(");
   if (isOwnEqual || hasNoEffect(call)) return "vacuous";
   const isLoose = LOOSE.test(text) || (/^assert(\.ok)?$/.test(name) && !/[<>=]/.test(subject));
-  return { text, subject, strength: isLoose ? "loose" : WHOLE.test(text) ? "whole" : "plain" };
+  return {
+    text,
+    subject,
+    strength: isLoose ? "loose" : WHOLE.test(text) ? "whole" : "plain",
+    isRepeated: isInLoop(call),
+  };
 }
 
 /** Chai's `value.should.equal(1)` and supertest's `.expect(200)`. */
@@ -55,7 +60,7 @@ function chainedAssertion(call: ts.CallExpression, callee: ts.Node): Assertion |
   const isShould = link !== callee && ts.isPropertyAccessExpression(link);
   if ((!isShould && callee.name.text !== "expect") || hasNoEffect(call)) return undefined;
   const text = isShould ? unformatted(call) : `.expect(${call.arguments.map(unformatted).join()})`;
-  return { text, subject: text, strength: "plain" };
+  return { text, subject: text, strength: "plain", isRepeated: isInLoop(call) };
 }
 
 /** It is never reached, or its failure is caught and dropped. */
@@ -74,6 +79,15 @@ function hasNoEffect(call: ts.Node): boolean {
     if (handler && dropsError(handler)) return true;
   }
   return false;
+}
+
+function isInLoop(call: ts.Node): boolean {
+  const holder = ts.findAncestor(
+    call,
+    (node) => ts.isIterationStatement(node, false) || ts.isFunctionLike(node),
+  );
+  if (!holder || !ts.isFunctionLike(holder)) return holder !== undefined;
+  return ts.isCallExpression(holder.parent) && holder.parent.expression.getText().endsWith(".forEach");
 }
 
 function dropsError({ block }: ts.CatchClause): boolean {

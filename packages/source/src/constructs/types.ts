@@ -38,6 +38,8 @@ export interface Assertion {
   subject: string;
   /** `loose`: only that the value exists. `whole`: each of its members. */
   strength: "loose" | "plain" | "whole";
+  /** It stands in a loop, where one may do the work of many. */
+  isRepeated: boolean;
 }
 
 export interface TestCase {
