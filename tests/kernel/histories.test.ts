@@ -28,6 +28,11 @@ function onMain(repo, files, key) {
   return id;
 }
 
+/** Runs the git command that a finding suggests, as alice. */
+function mend(repo, { fix }) {
+  repo.git(.../`git (.*?)`/.exec(fix)[1].replace("KEY", alice.file).split(" "));
+}
+
 describe("signed commits", () => {
   test("a refusal names the commit, the path, the reason and a command that mends it", async () => {
     const repo = kernelRepo();
@@ -37,8 +42,7 @@ describe("signed commits", () => {
     expect(finding.message).toBe(
       `Commit ${commit.slice(0, 12)} changes ${PROMPT} in the kernel, and is unsigned.`,
     );
-    const command = /`git (.*?)`/.exec(finding.fix)[1].replace("KEY", alice.file);
-    repo.git(...command.split(" "));
+    mend(repo, finding);
     expect((await repo.accepts()).grants).toMatchObject([{ kind: "commit", principal: alice.principal }]);
   });
 
@@ -88,11 +92,12 @@ describe("signed commits", () => {
     const repo = kernelRepo();
     repo.commit(EDIT, { key: alice });
     onMain(repo, { "src/kernel/other.md": "Other.\n" }, bob);
-    expect(reasons(await repo.refuses(UNAPPROVED))).toEqual(["stale"]);
+    const verdict = await repo.refuses(UNAPPROVED);
+    expect(reasons(verdict)).toEqual(["stale"]);
     await repo.approve(alice);
     await repo.accepts();
     repo.git("reset", "--quiet", "--hard", "HEAD~");
-    repo.rebase(alice);
+    mend(repo, verdict.findings[0]);
     await repo.accepts();
   });
 });

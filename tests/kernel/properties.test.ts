@@ -75,6 +75,14 @@ function moves({ world, tip, commits, approvals, pick }) {
       return world.commit(withTip(pick([...parents, pick(commits)])), parents, pick([undefined, key()]));
     },
     rewrap: () => world.rewrapped(pick(commits)),
+    revive() {
+      const fits = (act) =>
+        act && stateOf(act.from) === stateOf(tip.files) && stateOf(act.to) !== stateOf(tip.files);
+      const old = commits.filter(({ id }) => fits(world.acts.get(id)));
+      if (old.length === 0) return edit(key());
+      const twin = world.rewrapped(pick(old));
+      return world.commit(withTip(twin), [tip, twin]);
+    },
     approve() {
       const parent = recent();
       const files = { ...parent.files, ...pick(EDITS) };

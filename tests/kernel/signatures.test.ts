@@ -40,21 +40,24 @@ describe("keys", () => {
     expect(reasons(await repo.refuses(UNSIGNED))).toEqual(["invalid"]);
   });
 
-  test("a FIDO key signs when it is listed, and was touched", async () => {
-    const [token, other] = ["carol", "carol"].map((name) => softwareKey(name, { fido: true }));
-    const repo = repoListing(token.line);
-    const unsigned = repo.commit(EDIT);
-    repo.rewrite((raw) => withSignature(raw, token.sign(raw, "git")));
-    await repo.accepts();
-    repo.git("reset", "--quiet", "--hard", unsigned);
-    repo.rewrite((raw) => withSignature(raw, other.sign(raw, "git")));
-    await repo.refuses(UNSIGNED);
-    repo.git("reset", "--quiet", "--hard", unsigned);
-    repo.rewrite((raw) => withSignature(raw, token.sign(raw, "git", { touched: false })));
-    expect((await repo.refuses(UNSIGNED)).findings[0].message).toContain("nobody touched");
-    // git itself sees nothing wrong.
-    repo.git("-c", `gpg.ssh.allowedSignersFile=${SIGNERS}`, "verify-commit", "HEAD");
-  });
+  test.each(["sk-ssh-ed25519", "sk-ecdsa-sha2-nistp256"])(
+    "%s signs when it is listed, and was touched",
+    async (type) => {
+      const [token, other] = ["carol", "carol"].map((name) => softwareKey(name, `${type}@openssh.com`));
+      const repo = repoListing(token.line);
+      const unsigned = repo.commit(EDIT);
+      repo.rewrite((raw) => withSignature(raw, token.sign(raw, "git")));
+      await repo.accepts();
+      repo.git("reset", "--quiet", "--hard", unsigned);
+      repo.rewrite((raw) => withSignature(raw, other.sign(raw, "git")));
+      await repo.refuses(UNSIGNED);
+      repo.git("reset", "--quiet", "--hard", unsigned);
+      repo.rewrite((raw) => withSignature(raw, token.sign(raw, "git", { touched: false })));
+      expect((await repo.refuses(UNSIGNED)).findings[0].message).toContain("nobody touched");
+      // git itself sees nothing wrong.
+      repo.git("-c", `gpg.ssh.allowedSignersFile=${SIGNERS}`, "verify-commit", "HEAD");
+    },
+  );
 
   test("limits follow the verifier's clock in UTC, not the commit's date", async () => {
     vi.stubEnv("TZ", "Pacific/Kiritimati");
@@ -267,6 +270,18 @@ describe("a failure is never a pass", () => {
     expect(report.findings[0].message).toContain("past the commitsInRange limit of 50000");
     const atTheLimit = await resolvePatch(await openRepository(repo.dir), { base: "main", head: "long~" });
     expect(atTheLimit.commits).toHaveLength(LIMITS.commitsInRange.most);
+  });
+
+  test("an object that a merge needs is missing, which is no conflict", async () => {
+    const repo = kernelRepo();
+    repo.commit({ "notes.md": "Ours.\nNotes.\n" });
+    repo.on("main");
+    repo.commit({ "notes.md": "Notes.\nTheirs.\n" });
+    await repo.accepts({ head: "work" });
+    rmSync(join(repo.dir, ".git/objects", repo.git("rev-parse", "work:notes.md").replace(/^../, "$&/")));
+    await expect(repo.judge({ head: "work" })).rejects.toMatchObject({
+      remedy: expect.stringContaining("git fsck"),
+    });
   });
 
   test("an abort", async () => {

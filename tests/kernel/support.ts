@@ -126,12 +126,36 @@ const field = (bytes) => {
 const fields = (...parts) => Buffer.concat(parts.map(field));
 const hash = (algorithm, bytes) => createHash(algorithm).update(bytes).digest();
 
-/** An Ed25519 key that signs in this process, as OpenSSH does or as a FIDO token does. */
-export function softwareKey(principal, { fido = false } = {}) {
-  const { publicKey, privateKey } = generateKeyPairSync("ed25519");
-  const type = fido ? "sk-ssh-ed25519@openssh.com" : "ssh-ed25519";
-  const point = Buffer.from(publicKey.export({ format: "jwk" }).x, "base64url");
-  const blob = fields(type, point, ...(fido ? ["ssh:"] : []));
+const ALGORITHMS = {
+  ed25519: {
+    generate: () => generateKeyPairSync("ed25519"),
+    describe: ({ x }) => [Buffer.from(x, "base64url")],
+    sign: (message, key) => sign(null, message, key),
+  },
+  ecdsa: {
+    generate: () => generateKeyPairSync("ec", { namedCurve: "P-256" }),
+    describe: ({ x, y }) => [
+      "nistp256",
+      Buffer.concat([Buffer.of(4), ...[x, y].map((it) => Buffer.from(it, "base64url"))]),
+    ],
+    // DER and SSH write the two integers alike.
+    sign(message, key) {
+      const der = sign("sha256", message, key);
+      return fields(der.subarray(4, 4 + der[3]), der.subarray(6 + der[3]));
+    },
+  },
+};
+
+/** A key that signs in this process, as OpenSSH does or as a FIDO token does. */
+export function softwareKey(principal, type = "ssh-ed25519") {
+  const fido = type.startsWith("sk-");
+  const algorithm = type.includes("ecdsa") ? ALGORITHMS.ecdsa : ALGORITHMS.ed25519;
+  const { publicKey, privateKey } = algorithm.generate();
+  const blob = fields(
+    type,
+    ...algorithm.describe(publicKey.export({ format: "jwk" })),
+    ...(fido ? ["ssh:"] : []),
+  );
   return {
     line: `${principal} ${type} ${blob.toString("base64")}\n`,
     sign(payload, namespace, { touched = true } = {}) {
@@ -143,7 +167,7 @@ export function softwareKey(principal, { fido = false } = {}) {
       const message = fido
         ? Buffer.concat([hash("sha256", "ssh:"), flagsAndCounter, hash("sha256", data)])
         : data;
-      const signature = Buffer.concat([fields(type, sign(null, message, privateKey)), flagsAndCounter]);
+      const signature = Buffer.concat([fields(type, algorithm.sign(message, privateKey)), flagsAndCounter]);
       const envelope = [Buffer.from("SSHSIG\0\0\0\x01"), fields(blob, namespace, "", "sha512", signature)];
       const body = Buffer.concat(envelope)
         .toString("base64")
