@@ -1,0 +1,110 @@
+import type { ts } from "../syntax.js";
+import { constantOf } from "./constants.js";
+import { Access, NOTHING, Op, UNKNOWN, Use, type Term } from "./format.js";
+import { readCallback } from "./functions.js";
+import { isLoader, readLoad, recordIndirectLoad } from "./loaders.js";
+import { PATH_BUILDER, pathsOf, recordPath } from "./path-patterns.js";
+import type { Reader } from "./reader.js";
+import { dottedName, isAccess, isFunction, isIdentifier, isText, Kind, lastName, unwrap } from "./shapes.js";
+import { COLLECTION, readType } from "./types.js";
+
+type Call = ts.CallExpression | ts.NewExpression;
+
+const VISITS_ITEMS = /^(forEach|map|flatMap|filter|find|findLast|findIndex|some|every)$/;
+const ADDS_ITEM = /^(push|unshift|add|set)$/;
+const LISTENS = /^(on|once|addListener|prependListener)$/;
+const REFLECTS = /^(Reflect\.\w+|Proxy|Object\.(getOwnProperty\w+|[gs]etPrototypeOf|create))$/;
+const GIVES_ARGUMENT = /^(Object\.(freeze|seal)|Promise\.(resolve|all)|Array\.from)$/;
+const GIVES_PRIMITIVE = /^(String|Number|Boolean|parseInt|parseFloat|(Math|Number|Date|console)\.\w+|JSON\.stringify|Array\.isArray)$/;
+/** Built-ins that keep or copy what they are given, and call none of its methods. */
+const KEEPS = /^(Object|Array|JSON|Promise|\w*Error|set(Timeout|Interval|Immediate)|structuredClone|WeakRef)\b/;
+
+export function readCall(reader: Reader, node: Call): Term {
+  const callee = unwrap(node.expression);
+  const name = lastName(callee);
+  const first = node.arguments?.[0];
+  const isNew = node.kind === Kind.NewExpression;
+  const types = node.typeArguments?.map((type) => readType(reader, type));
+  if (first && !isNew && isLoader(reader, callee)) {
+    if (callee.kind !== Kind.ImportKeyword) reader.read(callee);
+    for (const option of node.arguments.slice(1)) reader.read(option);
+    return readLoad(reader, first);
+  }
+  if (first) recordIndirectLoad(reader, callee, name, first);
+  const receiver = isAccess(callee) ? reader.read(callee.expression) : undefined;
+  const target = receiver === undefined ? reader.read(callee) : reader.touch(reader.member(receiver, name));
+  const global = reader.opOf(receiver ?? target) === Op.global ? dottedName(callee) : "";
+  const { inPath } = reader;
+  if (first && !inPath && PATH_BUILDER.test(name)) {
+    for (const path of pathsOf(reader, node)) recordPath(reader, path, true);
+    reader.inPath = name !== "resolve" || node.arguments!.length > 1;
+  }
+  const known =
+    (global ? readBuiltIn(reader, node, global, types?.at(-1)) : undefined) ??
+    (receiver === undefined || isNew ? undefined : readMethodCall(reader, node, receiver, name, target));
+  if (known === undefined) passArguments(reader, node, target);
+  reader.inPath = inPath;
+  return known ?? reader.derive(isNew ? Op.instance : Op.result, target);
+}
+
+function passArguments(reader: Reader, node: Call, target: Term, from = 0): Term[] {
+  return (node.arguments ?? []).map((argument: ts.Expression, position: number) => {
+    const term = position < from ? NOTHING : reader.read(argument);
+    if (target <= NOTHING) reader.lose(term);
+    else if (reader.matters(term)) reader.use(Use.pass, term, target, position);
+    return term;
+  });
+}
+
+function readBuiltIn(reader: Reader, node: Call, name: string, itemType: Term = UNKNOWN): Term | undefined {
+  const readAll = (): Term[] => node.arguments?.map((argument) => reader.read(argument)) ?? [];
+  const loseAll = (): Term => reader.anyOf(readAll().map((term) => reader.lose(term)));
+  if (GIVES_PRIMITIVE.test(name)) {
+    const given = reader.anyOf(readAll());
+    // Serialising runs getters.
+    if (name === "JSON.stringify") reader.open(given, Access.enumerate);
+    return NOTHING;
+  }
+  if (COLLECTION.test(name)) {
+    const list = reader.term(Op.list, loseAll());
+    return itemType === UNKNOWN ? list : reader.hinted(list, reader.term(Op.listType, itemType));
+  }
+  if (GIVES_ARGUMENT.test(name) && node.arguments?.length === 1) return reader.read(node.arguments[0]);
+  if (REFLECTS.test(name)) return reader.either(reader.open(loseAll(), Access.dynamic), UNKNOWN);
+  return KEEPS.test(name) ? reader.bag(loseAll()) : undefined;
+}
+
+/** Methods whose meaning is known well enough to follow values through them. */
+function readMethodCall(reader: Reader, node: ts.CallExpression, receiver: Term, name: string, target: Term): Term | undefined {
+  const [first, second] = node.arguments;
+  if (first === undefined) return undefined;
+  if (name === "bind" || name === "call" || name === "apply") {
+    passArguments(reader, node, UNKNOWN);
+    return name === "bind" ? reader.either(receiver, UNKNOWN) : reader.derive(Op.result, receiver);
+  }
+  if (name === "catch" || name === "finally") return reader.anyOf([receiver, UNKNOWN, ...passArguments(reader, node, UNKNOWN)]);
+  if (name === "then" && !isFunction(first)) reader.lose(receiver);
+  if (isFunction(first) && (name === "then" || VISITS_ITEMS.test(name))) {
+    const made = readCallback(reader, first, name === "then" ? receiver : reader.derive(Op.element, receiver));
+    passArguments(reader, node, target, 1);
+    return /^then$|map$/i.test(name) ? made : reader.derive(Op.result, target);
+  }
+  if (name === "emit" && typeof constantOf(reader, first) !== "string") reader.use(Use.emit, receiver);
+  if (second && node.arguments.length === 2 && isText(first) && LISTENS.test(name)) {
+    const listener = reader.declare("branch", undefined, second);
+    reader.use(Use.listen, listener, receiver, reader.string(first.text));
+    reader.within(listener, undefined, () => passArguments(reader, node, target, 1));
+    return reader.either(receiver, UNKNOWN);
+  }
+  if (!ADDS_ITEM.test(name)) return undefined;
+  addItem(reader, unwrap((unwrap(node.expression) as ts.PropertyAccessExpression).expression), passArguments(reader, node, target).at(-1)!);
+  return reader.derive(Op.result, target);
+}
+
+/** Follows an item into the variable or field that holds its collection. */
+export function addItem(reader: Reader, collection: ts.Expression, item: Term): void {
+  if (!reader.matters(item)) return;
+  if (isAccess(collection)) reader.store(reader.term(Op.list, item), collection.name.text);
+  const binding = isIdentifier(collection) ? reader.lookUp(collection.text) : undefined;
+  if (binding) reader.extend((binding.items ??= reader.placeholder()), item);
+}

@@ -1,0 +1,130 @@
+import type { ts } from "../syntax.js";
+import { Access, Flag, NOTHING, Op, Trait, UNKNOWN, type Term, type Unit } from "./format.js";
+import { readFunction, readMethod, widen } from "./functions.js";
+import type { Reader } from "./reader.js";
+import { hasModifier, isFunction, isIdentifier, isInert, keyOf, Kind, unwrap } from "./shapes.js";
+import { bindTypeParameters, keepSignature, readSignature, readType } from "./types.js";
+
+interface ClassBody {
+  index: number;
+  unit: Unit;
+  signature: Term[];
+  /** A getter and its setter are one unit. */
+  accessors: Map<string, number>;
+}
+
+const PROPERTY_MODIFIERS = [Kind.PublicKeyword, Kind.PrivateKeyword, Kind.ProtectedKeyword, Kind.ReadonlyKeyword];
+
+export function declareClass(reader: Reader, name: string | undefined, holder: ts.Node, node: ts.ClassLikeDeclaration): Term {
+  const index = reader.declare("class", name, holder);
+  const unit = reader.facts.units[index]!;
+  const term = reader.term(Op.unit, index);
+  const { self, base, frame } = reader;
+  unit.members = [];
+  reader.enterScope();
+  reader.self = reader.term(Op.self, index);
+  reader.base = UNKNOWN;
+  reader.frame = { returns: [], isFactory: false, unit };
+  if (node.name && node.kind === Kind.ClassExpression) reader.bind(node.name.text).term = term;
+  reader.within(index, name, () => readBody(reader, node, { index, unit, signature: [], accessors: new Map() }));
+  reader.leaveScope();
+  Object.assign(reader, { self, base, frame });
+  // Decorators and static code run where the class is defined, and may register it.
+  if (hasModifier(node, Kind.Decorator) || node.members.some(registersClass)) reader.touch(term);
+  else if (node.members.some(runsStatically)) unit.flags |= Flag.eager;
+  return term;
+}
+
+const registersClass = (member: ts.ClassElement): boolean =>
+  member.kind === Kind.ClassStaticBlockDeclaration || hasModifier(member, Kind.Decorator);
+
+function runsStatically(member: ts.ClassElement): boolean {
+  const { initializer } = member as ts.PropertyDeclaration;
+  return initializer !== undefined && hasModifier(member, Kind.StaticKeyword) && !isInert(initializer);
+}
+
+function readBody(reader: Reader, node: ts.ClassLikeDeclaration, body: ClassBody): void {
+  const { unit, signature } = body;
+  bindTypeParameters(reader, node.typeParameters, signature);
+  for (const modifier of node.modifiers ?? []) reader.read(modifier);
+  const isDecorated = hasModifier(node, Kind.Decorator);
+  if (isDecorated) reader.open(reader.escape(reader.self), Access.outside);
+  for (const { token, types } of node.heritageClauses ?? []) {
+    if (token === Kind.ImplementsKeyword) {
+      unit.contracts = types.map((type) => readType(reader, type, signature));
+    } else if (types[0]) {
+      reader.base = reader.read(types[0].expression);
+      unit.bases = [reader.base];
+      for (const type of types[0].typeArguments ?? []) readType(reader, type, signature);
+    }
+  }
+  for (const member of node.members) {
+    if (member.kind === Kind.Constructor) readConstructor(reader, member as ts.ConstructorDeclaration, body, isDecorated);
+    else if (member.name) readMember(reader, member as ts.PropertyDeclaration, body);
+    else if (member.kind === Kind.ClassStaticBlockDeclaration) reader.read(member);
+  }
+  keepSignature(unit, [...signature, ...(unit.signature ?? [])]);
+}
+
+function readConstructor(reader: Reader, node: ts.ConstructorDeclaration, body: ClassBody, isInjected: boolean): void {
+  if (!node.body) return;
+  body.unit.flags |= Flag.hasConstructor;
+  readFunction(reader, node, {
+    unit: body.index,
+    self: reader.self,
+    onParameter(parameter, term) {
+      // A container builds the classes that a decorated constructor's types name.
+      const type = isInjected ? readType(reader, parameter.type) : UNKNOWN;
+      if (reader.opOf(type) === Op.type) reader.escape(reader.touch(reader.operandOf(type)));
+      if (!isIdentifier(parameter.name) || !PROPERTY_MODIFIERS.some((it) => hasModifier(parameter, it))) return;
+      reader.store(term, parameter.name.text);
+      body.unit.members!.push(reader.string(parameter.name.text), term, traitsOf(parameter));
+    },
+  });
+}
+
+function readMember(reader: Reader, node: ts.PropertyDeclaration, body: ClassBody): void {
+  for (const modifier of node.modifiers ?? []) reader.read(modifier);
+  const key = keyOf(node.name);
+  const isField = node.kind === Kind.PropertyDeclaration;
+  const value: ts.Node | undefined = isField ? node.initializer && unwrap(node.initializer) : node;
+  const method = value && (!isField || isFunction(value)) ? (value as ts.FunctionLikeDeclaration) : undefined;
+  if (key === undefined) {
+    reader.read(node.name);
+    reader.lose(method ? readFunction(reader, method, { self: reader.self }) : reader.read(value));
+    return;
+  }
+  const traits = traitsOf(node) | (isField ? Trait.own : 0);
+  const signature = traits & Trait.private ? undefined : body.signature;
+  let term: Term;
+  if (!method) term = readField(reader, node, key, signature);
+  else if (method.body) term = declareMethod(reader, node, method, key, body);
+  else if (hasModifier(node, Kind.AbstractKeyword)) term = readSignature(reader, method, signature);
+  else return;
+  body.unit.members!.push(reader.string(key), term, traits);
+}
+
+function declareMethod(reader: Reader, holder: ts.Node, node: ts.FunctionLikeDeclaration, key: string, body: ClassBody): Term {
+  const isAccessor = node.kind === Kind.GetAccessor || node.kind === Kind.SetAccessor;
+  const index = (isAccessor && body.accessors.get(key)) || reader.declare(isAccessor ? "value" : "function", key, holder);
+  if (isAccessor) body.accessors.set(key, index);
+  readMethod(reader, index, key, node, reader.self);
+  const term = reader.term(Op.unit, index);
+  return hasModifier(holder, Kind.Decorator) ? reader.touch(term) : term;
+}
+
+function readField(reader: Reader, node: ts.PropertyDeclaration, key: string, signature: Term[] | undefined): Term {
+  const first = reader.store(reader.within(reader.current, key, () => reader.read(node.initializer)), key);
+  const type = readType(reader, node.type, signature);
+  if (type !== UNKNOWN) return reader.hinted(reader.either(first, UNKNOWN), type);
+  return first === NOTHING ? UNKNOWN : widen(reader, first);
+}
+
+function traitsOf(node: ts.PropertyDeclaration | ts.ParameterDeclaration): number {
+  const isPrivate = node.name.kind === Kind.PrivateIdentifier || hasModifier(node, Kind.PrivateKeyword);
+  return (
+    (isPrivate ? Trait.private : 0) |
+    (node.questionToken ? Trait.optional : 0) |
+    (hasModifier(node, Kind.StaticKeyword) ? Trait.static : 0)
+  );
+}

@@ -1,0 +1,180 @@
+import type { ts } from "../syntax.js";
+import { assign } from "./assignments.js";
+import { readComputed } from "./bindings.js";
+import { readBranch, readUnreachable } from "./branches.js";
+import { readCall } from "./calls.js";
+import { declareClass } from "./classes.js";
+import { exportedName, ownModule } from "./commonjs.js";
+import { Access, NOTHING, Op, UNKNOWN, Use, type Term } from "./format.js";
+import { readCallback } from "./functions.js";
+import { readAnonymousObject } from "./objects.js";
+import { pathsOf, recordPath, recordText } from "./path-patterns.js";
+import type { Handlers, Reader } from "./reader.js";
+import { isAccess, isIdentifier, isText, Kind, unwrap } from "./shapes.js";
+import { readType } from "./types.js";
+
+export function readName(reader: Reader, name: string): Term {
+  const binding = reader.lookUp(name);
+  if (binding) return reader.touch(reader.termOf(binding));
+  if (name === "undefined") return NOTHING;
+  if (name === "exports") return ownModule(reader);
+  return name === "arguments" ? UNKNOWN : reader.term(Op.global, reader.string(name));
+}
+
+function readAccess(reader: Reader, node: ts.PropertyAccessExpression): Term {
+  const name = node.name.text;
+  if (name === "exports" && exportedName(reader, node) !== undefined) return ownModule(reader);
+  const owner = reader.read(node.expression);
+  // A class, its prototype and its instances are one owner here.
+  if (name === "prototype" || name === "constructor") return owner;
+  return reader.touch(reader.member(owner, name));
+}
+
+/** Reads an expression whose value nobody takes. Naming something there does not use it. */
+export function readDiscarded(reader: Reader, expression: ts.Expression): Term {
+  const node = unwrap(expression);
+  const isList = node.kind === Kind.ArrayLiteralExpression;
+  const isMention = isList ? (node as ts.ArrayLiteralExpression).elements.every(isIdentifier) : isIdentifier(node);
+  if (isMention) readUnreachable(reader, () => reader.read(node));
+  else reader.read(node);
+  return NOTHING;
+}
+
+function readBinary(reader: Reader, node: ts.BinaryExpression): Term {
+  const { left, right } = node;
+  const operator = node.operatorToken.kind;
+  switch (operator) {
+    case Kind.AmpersandAmpersandToken:
+      reader.read(left);
+      return readBranch(reader, left, true, right);
+    case Kind.BarBarToken:
+      return reader.either(reader.read(left), readBranch(reader, left, false, right));
+    case Kind.QuestionQuestionToken:
+      return reader.either(reader.read(left), reader.read(right));
+    case Kind.CommaToken:
+      readDiscarded(reader, left);
+      return reader.read(right);
+    case Kind.EqualsToken:
+      return readAssignment(reader, node);
+    case Kind.QuestionQuestionEqualsToken:
+    case Kind.BarBarEqualsToken:
+    case Kind.AmpersandAmpersandEqualsToken:
+      return reader.either(reader.read(left), readAssignment(reader, node));
+    default:
+      if (operator === Kind.PlusToken && isText(right)) recordBuiltText(reader, node, right.text);
+      readOperands(reader, node);
+      return NOTHING;
+  }
+}
+
+/** In a loop, since generated code chains thousands of `+`. */
+function readOperands(reader: Reader, node: ts.BinaryExpression): void {
+  let { left } = node;
+  reader.read(node.right);
+  while (left.kind === Kind.BinaryExpression && (left as ts.BinaryExpression).operatorToken.kind === Kind.PlusToken) {
+    reader.read((left as ts.BinaryExpression).right);
+    left = (left as ts.BinaryExpression).left;
+  }
+  reader.read(left);
+}
+
+function readAssignment(reader: Reader, { left, right }: ts.BinaryExpression): Term {
+  const value = reader.read(right);
+  const exported = isAccess(left) ? exportedName(reader, left) : undefined;
+  if (exported !== undefined) reader.addExport(exported, value);
+  assign(reader, left, value);
+  return value;
+}
+
+function recordBuiltText(reader: Reader, node: ts.Expression, ending: string): void {
+  if (reader.inPath || ending.length > 120 || !/\.[cm]?[jt]sx?\b|^\/[\w/-]+$/.test(ending)) return;
+  for (const path of pathsOf(reader, node)) recordPath(reader, path, false);
+}
+
+function readTemplate(reader: Reader, node: ts.TemplateExpression): Term {
+  for (const span of node.templateSpans) reader.read(span.expression);
+  const texts = [node.head, ...node.templateSpans.map((span) => span.literal)];
+  recordBuiltText(reader, node, texts.findLast(({ text }) => /\.[cm]?[jt]s/.test(text))?.text ?? texts.at(-1)!.text);
+  return NOTHING;
+}
+
+function readArray(reader: Reader, node: ts.ArrayLiteralExpression): Term {
+  const items = node.elements.map((item) => reader.lose(reader.read(item))).filter((it) => reader.matters(it));
+  return reader.term(Op.list, reader.anyOf(items));
+}
+
+function readCast(reader: Reader, node: ts.AsExpression): Term {
+  readType(reader, node.type);
+  return reader.read(node.expression);
+}
+
+function readTagged(reader: Reader, { tag, template }: ts.TaggedTemplateExpression): Term {
+  const callee = reader.read(tag);
+  if (template.kind === Kind.TemplateExpression) {
+    for (const span of template.templateSpans) reader.open(reader.escape(reader.read(span.expression)), Access.outside);
+  }
+  return reader.derive(Op.result, callee);
+}
+
+function readJsxTag(reader: Reader, { tagName, attributes }: ts.JsxOpeningLikeElement): void {
+  reader.hasJsx = true;
+  const isIntrinsic = tagName.kind === Kind.JsxNamespacedName || (isIdentifier(tagName) && /^[a-z]/.test(tagName.text));
+  const component = isIntrinsic ? UNKNOWN : reader.escape(reader.read(tagName));
+  const values = attributes.properties.map((it) => {
+    if (it.kind === Kind.JsxSpreadAttribute) return reader.lose(reader.read(it.expression));
+    return reader.store(reader.read(it.initializer), isIdentifier(it.name) ? it.name.text : it.name.name.text);
+  });
+  const properties = reader.bag(reader.anyOf(values.filter((it) => reader.matters(it))));
+  if (properties !== UNKNOWN && component !== UNKNOWN) reader.use(Use.pass, properties, component, 0);
+}
+
+const inner = (reader: Reader, node: ts.ParenthesizedExpression): Term => reader.read(node.expression);
+const discard = (reader: Reader, node: ts.VoidExpression): Term => readDiscarded(reader, node.expression);
+const text = (reader: Reader, node: ts.StringLiteral): void => recordText(reader, node.text);
+
+export const EXPRESSIONS: Handlers = {
+  [Kind.Identifier]: (reader, node: ts.Identifier) => readName(reader, node.text),
+  [Kind.ThisKeyword]: (reader) => reader.self,
+  [Kind.SuperKeyword]: (reader) => reader.base,
+  [Kind.MetaProperty]: (reader) => reader.term(Op.global, reader.string("import.meta")),
+  [Kind.StringLiteral]: text,
+  [Kind.NoSubstitutionTemplateLiteral]: text,
+  [Kind.TemplateExpression]: readTemplate,
+  [Kind.TaggedTemplateExpression]: readTagged,
+  [Kind.PropertyAccessExpression]: readAccess,
+  [Kind.ElementAccessExpression]: (reader, node: ts.ElementAccessExpression) =>
+    readComputed(reader, reader.read(node.expression), node.argumentExpression),
+  [Kind.CallExpression]: readCall,
+  [Kind.NewExpression]: readCall,
+  [Kind.BinaryExpression]: readBinary,
+  [Kind.ConditionalExpression]: (reader, { condition, whenTrue, whenFalse }: ts.ConditionalExpression) => {
+    reader.read(condition);
+    return reader.either(readBranch(reader, condition, true, whenTrue), readBranch(reader, condition, false, whenFalse));
+  },
+  [Kind.ArrayLiteralExpression]: readArray,
+  [Kind.ObjectLiteralExpression]: readAnonymousObject,
+  [Kind.ArrowFunction]: (reader, node: ts.ArrowFunction) => readCallback(reader, node),
+  [Kind.FunctionExpression]: (reader, node: ts.FunctionExpression) => readCallback(reader, node),
+  [Kind.ClassExpression]: (reader, node: ts.ClassExpression) =>
+    reader.open(reader.touch(declareClass(reader, undefined, node, node)), Access.dynamic),
+  [Kind.SpreadElement]: (reader, node: ts.SpreadElement) => reader.derive(Op.element, reader.lose(reader.read(node.expression))),
+  [Kind.YieldExpression]: (reader, node: ts.YieldExpression) => {
+    reader.frame?.returns.push(reader.lose(reader.read(node.expression)));
+    return UNKNOWN;
+  },
+  [Kind.ParenthesizedExpression]: inner,
+  [Kind.NonNullExpression]: inner,
+  [Kind.AwaitExpression]: inner,
+  [Kind.ExpressionWithTypeArguments]: inner,
+  [Kind.AsExpression]: readCast,
+  [Kind.SatisfiesExpression]: readCast,
+  [Kind.TypeAssertionExpression]: readCast,
+  [Kind.VoidExpression]: discard,
+  [Kind.TypeOfExpression]: discard,
+  [Kind.Decorator]: (reader, node: ts.Decorator) => void reader.lose(reader.read(node.expression)),
+  [Kind.JsxOpeningElement]: readJsxTag,
+  [Kind.JsxSelfClosingElement]: readJsxTag,
+  [Kind.JsxOpeningFragment]: (reader) => void (reader.hasJsx = true),
+  [Kind.JsxClosingElement]: () => {},
+  [Kind.JsxExpression]: (reader, node: ts.JsxExpression) => reader.escape(reader.read(node.expression)),
+};
