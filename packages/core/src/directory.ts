@@ -1,1 +1,115 @@
-export {};
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import type { Ignore } from "ignore";
+import { objectId, readObjects } from "./git/objects.js";
+import type { Repository } from "./git/repository.js";
+import { enforceLimit } from "./limits.js";
+import type { Snapshot, TreeEntry } from "./snapshot.js";
+import { decodeText } from "./text.js";
+
+const SKIPPED = new Set([".git", "node_modules"]);
+
+/** A file on disk. It is read at most once, so its id and its bytes agree, and only if either is wanted. */
+class DiskEntry implements TreeEntry {
+  readonly mode: string;
+  #bytes: Buffer | undefined;
+  #id: string | undefined;
+
+  constructor(
+    private readonly path: string,
+    private readonly stats: Stats,
+    private readonly format: Repository["objectFormat"],
+  ) {
+    this.mode = stats.isSymbolicLink() ? "120000" : stats.mode & 0o100 ? "100755" : "100644";
+  }
+
+  get bytes(): Buffer {
+    enforceLimit("fileSize", this.stats.size, this.path);
+    return (this.#bytes ??= this.stats.isFile()
+      ? readFileSync(this.path)
+      : readlinkSync(this.path, "buffer"));
+  }
+
+  get id(): string {
+    return (this.#id ??= objectId(this.format, "blob", this.bytes));
+  }
+}
+
+function diskEntry(path: string, format: Repository["objectFormat"]): DiskEntry | undefined {
+  try {
+    const stats = lstatSync(path);
+    return stats.isFile() || stats.isSymbolicLink() ? new DiskEntry(path, stats, format) : undefined;
+  } catch (error) {
+    if (/^(ENOENT|ENOTDIR)$/.test((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    throw error;
+  }
+}
+
+/** The working tree as it is now: tracked and untracked files, without the ignored ones. Nothing is written. */
+export async function readWorkingTree(repository: Repository): Promise<Snapshot> {
+  const list = async (...options: string[]): Promise<string[]> =>
+    (await repository.text(["ls-files", "-z", ...options])).split("\0").slice(0, -1);
+  const [staged, changed] = await Promise.all([
+    list("--stage"),
+    list("--modified", "--others", "--exclude-standard", "--exclude=node_modules"),
+  ]);
+  enforceLimit("fileCount", staged.length, "The working tree");
+  const files = new Map<string, TreeEntry>();
+  for (const row of staged) {
+    files.set(row.slice(row.indexOf("\t") + 1), {
+      mode: row.slice(0, 6),
+      id: row.slice(7, row.indexOf(" ", 7)),
+    });
+  }
+  for (const path of changed) {
+    const entry = diskEntry(join(repository.root, path), repository.objectFormat);
+    if (entry) files.set(path, entry);
+    else files.delete(path);
+    enforceLimit("fileCount", files.size, "The working tree");
+  }
+  // An unchanged file is read from its object, so no filter or late edit can part the bytes from the id.
+  const read: Snapshot["read"] = async (paths) => {
+    const wanted = [...paths].flatMap((path) => {
+      const entry = files.get(path);
+      return entry && entry.mode !== "160000" ? [{ path, entry }] : [];
+    });
+    const stored = wanted.filter(({ entry }) => !(entry instanceof DiskEntry));
+    const nameOf = (id: string): string => stored.find(({ entry }) => entry.id === id)?.path ?? id;
+    const blobs = await readObjects(
+      repository,
+      stored.map(({ entry }) => entry.id),
+      nameOf,
+    );
+    return new Map(
+      wanted.map(({ path, entry }) => [
+        path,
+        entry instanceof DiskEntry ? entry.bytes : blobs.get(entry.id)!,
+      ]),
+    );
+  };
+  return { files, read };
+}
+
+/** A directory that git does not track. Its .gitignore files apply, and symlinks are listed, not followed. */
+export async function readDirectory(root: string): Promise<Snapshot> {
+  const { default: ignore } = await import("ignore");
+  const files = new Map<string, DiskEntry>();
+  const folders = [{ prefix: "", rules: [] as { prefix: string; list: Ignore }[] }];
+  for (const { prefix, rules: inherited } of folders) {
+    const own = diskEntry(join(root, prefix, ".gitignore"), "sha1");
+    const list = own && ignore({ allowRelativePaths: true, ignorecase: false }).add(decodeText(own.bytes));
+    const rules = list ? [{ prefix, list }, ...inherited] : inherited;
+    for (const item of readdirSync(join(root, prefix), { withFileTypes: true })) {
+      const path = prefix + item.name + (item.isDirectory() ? "/" : "");
+      const verdicts = rules.map((it) => it.list.test(path.slice(it.prefix.length)));
+      if (SKIPPED.has(item.name) || verdicts.find((it) => it.ignored || it.unignored)?.ignored) continue;
+      const entry = item.isDirectory() ? undefined : diskEntry(join(root, path), "sha1");
+      if (entry) files.set(path, entry);
+      else if (item.isDirectory()) folders.push({ prefix: path, rules });
+      enforceLimit("fileCount", files.size, root);
+    }
+  }
+  const read: Snapshot["read"] = async (paths) =>
+    new Map([...paths].filter((path) => files.has(path)).map((path) => [path, files.get(path)!.bytes]));
+  return { files, read };
+}

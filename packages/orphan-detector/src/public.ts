@@ -1,1 +1,3 @@
-export {};
+export { findOrphans, why, type OrphanOptions } from "./api.js";
+export type { EntryPoint } from "./entries/entry.js";
+export type { Explanation } from "./explain/why.js";

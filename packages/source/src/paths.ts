@@ -1,7 +1,20 @@
 export type PathRole = "production" | "test" | "development";
 
 const TEST = /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|e2e)\/|[._-](test|spec)\.[^/]+$/;
-const DEVELOPMENT = /(^|\/)(scripts|examples?|bench(marks?)?|docs)\/|\.config\.[^/.]+$/;
+const DEVELOPMENT = new RegExp(
+  [
+    /(^|\/)(scripts|examples?|samples|demos?|playgrounds?|bench(marks?)?|docs|evals|cypress)\//,
+    // What supports tests without being one.
+    /(^|\/)(fixtures?|mocks|testing|testdata|spec|[\w-]+[_-]tests|__\w+__|test[_-]?(utils?|helpers?|support|fixtures|harness))\//,
+    /(^|[/._-])(test[_-]?(utils?|helpers?|setup|support|fixtures?|harness)|[tT]est(Utils?|Helpers?|Setup)|setupTests|(vitest|jest)\.setup)\.[^/]+$/,
+    /(^|\/)test\.[^/.]+$|\.(stories|story|bench|eval|e2e|e2e-spec|cy|mocks?|fixtures?|test-d)\.[^/.]+$/,
+    /\.(config|conf|workspace)(\.(base|dev|prod|shared|common|e2e))?\.[^/.]+$/,
+    /(^|\/)(\.[^/]+\.[cm]?[jt]s|([gG]ulp|Grunt|knex|danger|plop)file\.[^/]+|webpack\.[^/]+\.[cm]?[jt]s)$/,
+    /(^|\/)\.(github|husky|storybook|vscode|yarn|changeset|devcontainer|vitepress|ci)\//,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
 
 /** JavaScript or TypeScript that holds code, so not a declaration file. */
 export function isSourcePath(path: string): boolean {

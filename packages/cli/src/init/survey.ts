@@ -1,7 +1,11 @@
 import type { Repository } from "#core";
-export async function inferEntries(_r: Repository): Promise<string[]> {
-  return [];
+import { findEntryPoints, openSubject } from "#orphan-detector";
+
+export async function inferEntries({ root, signal }: Repository): Promise<string[]> {
+  const { tree } = await openSubject({ cwd: root, signal });
+  return [...new Set((await findEntryPoints(tree)).map(({ file }) => file))];
 }
+
 export async function leaksOf(_r: Repository, _k: readonly string[]): Promise<string[]> {
   return [];
 }

@@ -1,3 +1,58 @@
 import type { Rule } from "./rule.js";
 
-export const orphanRules = {} satisfies Record<string, Rule>;
+export const orphanRules = {
+  orphan: {
+    check: "orphans",
+    severity: "reject",
+    summary: "No production entry point reaches this code.",
+    reason:
+      "Code that only tests, barrels, types or other dead code refer to passes its unit tests and never runs. A patch answers for the orphans that it adds, and for code whose last caller it removes. A seam whose name says that it is for tests, such as `resetForTests`, is a note.",
+    fix: "Call or register it from code that production runs, or delete it. For staged work, a person can sign a waiver.",
+  },
+  "orphan-grown": {
+    check: "orphans",
+    severity: "note",
+    summary: "The patch adds to code that was already an orphan.",
+    reason: "Old debt never blocks, but work on code that nothing reaches has no effect.",
+    fix: "Wire the code, if the change is meant to take effect.",
+  },
+  "public-api-only": {
+    check: "orphans",
+    severity: "review",
+    summary: "Only a package's published exports reach this code; the application does not.",
+    reason:
+      "In a repository that is both an application and a library, an export from the index hides unwired code. It needs review when a patch adds it, and is a note otherwise.",
+    fix: "Use it from the application. If it is meant for the library's users alone, have a person approve it, or list the index under `entries`.",
+  },
+  "entry-added": {
+    check: "orphans",
+    severity: "review",
+    summary: "The patch adds an inferred entry point.",
+    reason:
+      "Whatever an entry point reaches counts as live, so a patch could wire its code by declaring one.",
+    fix: "Have a person approve it, or wire the code from an existing entry point. With `entries` in the policy nothing is inferred.",
+  },
+  "moved-to-exempt-path": {
+    check: "orphans",
+    severity: "review",
+    summary: "Production source moves to a path that is not judged.",
+    reason:
+      "Tests, scripts, examples and generated folders are never orphans, so moving code there hides it.",
+    fix: "Keep it where it was and wire it, delete it, or have a person approve the move.",
+  },
+  "unparsed-source": {
+    check: "orphans",
+    severity: "review",
+    summary: "A production file has a syntax error, so its declarations are not judged.",
+    reason:
+      "All that such a file imports or names counts as used, so it causes no false orphan, but it could hide a true one. It needs review when a patch changes the file, and is a note otherwise.",
+    fix: "Correct the syntax at that line.",
+  },
+  "package-not-judged": {
+    check: "orphans",
+    severity: "note",
+    summary: "A package has source but no entry point that can be inferred.",
+    reason: "Without one, all of its code would look dead, so none of it is judged.",
+    fix: "Give its package.json a `bin`, `main`, `exports` or start script, or list `entries` in the policy.",
+  },
+} satisfies Record<string, Rule>;

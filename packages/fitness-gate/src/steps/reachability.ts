@@ -3,6 +3,7 @@ import { editFindings, judgeReachability } from "#reachability";
 import { setupOf } from "../policy/execution.js";
 import type { StepContext, StepResult } from "../step.js";
 import { buildReport, judgedCheckout, NOT_EXECUTED } from "./checkout.js";
+import { productionFiles } from "./orphans.js";
 
 export async function reachabilityStep(context: StepContext): Promise<StepResult> {
   const { patch, policy, basePolicy } = context;
@@ -15,6 +16,7 @@ export async function reachabilityStep(context: StepContext): Promise<StepResult
     baseSetup: basePolicy && setupOf(basePolicy),
     mustRun: policy.mustRun,
     checkout: () => context.once(judgedCheckout),
+    isProduction: await productionFiles(context),
     cache: context.cache,
     onProgress: (message) => context.progress(message),
   });

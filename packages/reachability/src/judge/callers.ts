@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { loadFunctionReader, type Use } from "#source";
+import { loadFunctionReader, type NameUse } from "#source";
 import { failedScenarios, observe, type Observed } from "../evidence.js";
 import type { Measurement } from "../measure.js";
 import type { Sources } from "../sources.js";
@@ -21,7 +21,7 @@ const MOST_STEPS = 40;
 
 /** Follows mentions of a function's name outwards. Names alone will do: the answer is a hint, and decides nothing. */
 export class CallerFinder {
-  private readonly uses = new Map<string, Use[]>();
+  private readonly uses = new Map<string, NameUse[]>();
   private readonly observed = new Map<string, Observed[]>();
   private texts: Promise<Map<string, string>> | undefined;
 
@@ -66,7 +66,7 @@ export class CallerFinder {
   }
 
   /** Its own name first, then its owner's, as for a handler that only a computed key selects. */
-  private async *mentionsOf({ file: home, symbol }: Link): AsyncGenerator<[file: string, Use]> {
+  private async *mentionsOf({ file: home, symbol }: Link): AsyncGenerator<[file: string, NameUse]> {
     const names = symbol.split(".").filter((name) => !["", "constructor", "default"].includes(name));
     const stem = basename(home).replace(/\.[^.]+$/, "");
     const [reader, texts] = await Promise.all([

@@ -12,7 +12,8 @@ export function assign(reader: Reader, expression: ts.Expression, value: Term): 
     const owner = reader.read(target.expression);
     reader.touch(reader.member(owner, target.name.text));
     reader.store(value, target.name.text);
-    if (reader.opOf(owner) === Op.global || reader.opOf(owner) === Op.module) reader.open(value, Access.outside);
+    if (reader.opOf(owner) === Op.global || reader.opOf(owner) === Op.module)
+      reader.open(value, Access.outside);
     else if (reader.opOf(owner) !== Op.self) reader.lose(value);
   } else if (target.kind === Kind.ElementAccessExpression) {
     const { expression: owner, argumentExpression } = target as ts.ElementAccessExpression;
@@ -39,14 +40,18 @@ function assignName(reader: Reader, name: string, value: Term): void {
 }
 
 function assignPattern(reader: Reader, pattern: ts.Expression, value: Term): void {
-  if (isAssignment(pattern)) return assign(reader, pattern.left, reader.either(value, reader.read(pattern.right)));
-  if (pattern.kind === Kind.SpreadElement) return assign(reader, (pattern as ts.SpreadElement).expression, UNKNOWN);
+  if (isAssignment(pattern))
+    return assign(reader, pattern.left, reader.either(value, reader.read(pattern.right)));
+  if (pattern.kind === Kind.SpreadElement)
+    return assign(reader, (pattern as ts.SpreadElement).expression, UNKNOWN);
   if (pattern.kind === Kind.ArrayLiteralExpression) {
-    for (const item of (pattern as ts.ArrayLiteralExpression).elements) assign(reader, item, reader.derive(Op.element, value));
+    for (const item of (pattern as ts.ArrayLiteralExpression).elements)
+      assign(reader, item, reader.derive(Op.element, value));
   } else if (isObject(pattern)) {
     for (const property of pattern.properties) {
       const key = keyOf(property.name);
-      const part = key === undefined ? reader.bag(reader.lose(value)) : reader.touch(reader.member(value, key));
+      const part =
+        key === undefined ? reader.bag(reader.lose(value)) : reader.touch(reader.member(value, key));
       const fallback = reader.read((property as ts.ShorthandPropertyAssignment).objectAssignmentInitializer);
       assign(reader, valueOfProperty(property) as ts.Expression, reader.either(part, fallback));
     }

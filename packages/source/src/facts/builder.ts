@@ -15,7 +15,7 @@ export class FactsBuilder {
     typeQueries: [],
     style: "script",
     acts: false,
-    shebang: false,
+    runnable: false,
   };
   /** The unit that receives uses. */
   current = 0;

@@ -15,9 +15,11 @@ const ADDS_ITEM = /^(push|unshift|add|set)$/;
 const LISTENS = /^(on|once|addListener|prependListener)$/;
 const REFLECTS = /^(Reflect\.\w+|Proxy|Object\.(getOwnProperty\w+|[gs]etPrototypeOf|create))$/;
 const GIVES_ARGUMENT = /^(Object\.(freeze|seal)|Promise\.(resolve|all)|Array\.from)$/;
-const GIVES_PRIMITIVE = /^(String|Number|Boolean|parseInt|parseFloat|(Math|Number|Date|console)\.\w+|JSON\.stringify|Array\.isArray)$/;
+const GIVES_PRIMITIVE =
+  /^(String|Number|Boolean|parseInt|parseFloat|(Math|Number|Date|console)\.\w+|JSON\.stringify|Array\.isArray)$/;
 /** Built-ins that keep or copy what they are given, and call none of its methods. */
-const KEEPS = /^(Object|Array|JSON|Promise|\w*Error|set(Timeout|Interval|Immediate)|structuredClone|WeakRef)\b/;
+const KEEPS =
+  /^(Object|Array|JSON|Promise|\w*Error|set(Timeout|Interval|Immediate)|structuredClone|WeakRef)\b/;
 
 export function readCall(reader: Reader, node: Call): Term {
   const callee = unwrap(node.expression);
@@ -75,17 +77,28 @@ function readBuiltIn(reader: Reader, node: Call, name: string, itemType: Term = 
 }
 
 /** Methods whose meaning is known well enough to follow values through them. */
-function readMethodCall(reader: Reader, node: ts.CallExpression, receiver: Term, name: string, target: Term): Term | undefined {
+function readMethodCall(
+  reader: Reader,
+  node: ts.CallExpression,
+  receiver: Term,
+  name: string,
+  target: Term,
+): Term | undefined {
   const [first, second] = node.arguments;
   if (first === undefined) return undefined;
   if (name === "bind" || name === "call" || name === "apply") {
     passArguments(reader, node, UNKNOWN);
     return name === "bind" ? reader.either(receiver, UNKNOWN) : reader.derive(Op.result, receiver);
   }
-  if (name === "catch" || name === "finally") return reader.anyOf([receiver, UNKNOWN, ...passArguments(reader, node, UNKNOWN)]);
+  if (name === "catch" || name === "finally")
+    return reader.anyOf([receiver, UNKNOWN, ...passArguments(reader, node, UNKNOWN)]);
   if (name === "then" && !isFunction(first)) reader.lose(receiver);
   if (isFunction(first) && (name === "then" || VISITS_ITEMS.test(name))) {
-    const made = readCallback(reader, first, name === "then" ? receiver : reader.derive(Op.element, receiver));
+    const made = readCallback(
+      reader,
+      first,
+      name === "then" ? receiver : reader.derive(Op.element, receiver),
+    );
     passArguments(reader, node, target, 1);
     return /^then$|map$/i.test(name) ? made : reader.derive(Op.result, target);
   }
@@ -97,7 +110,11 @@ function readMethodCall(reader: Reader, node: ts.CallExpression, receiver: Term,
     return reader.either(receiver, UNKNOWN);
   }
   if (!ADDS_ITEM.test(name)) return undefined;
-  addItem(reader, unwrap((unwrap(node.expression) as ts.PropertyAccessExpression).expression), passArguments(reader, node, target).at(-1)!);
+  addItem(
+    reader,
+    unwrap((unwrap(node.expression) as ts.PropertyAccessExpression).expression),
+    passArguments(reader, node, target).at(-1)!,
+  );
   return reader.derive(Op.result, target);
 }
 

@@ -13,9 +13,19 @@ interface ClassBody {
   accessors: Map<string, number>;
 }
 
-const PROPERTY_MODIFIERS = [Kind.PublicKeyword, Kind.PrivateKeyword, Kind.ProtectedKeyword, Kind.ReadonlyKeyword];
+const PROPERTY_MODIFIERS = [
+  Kind.PublicKeyword,
+  Kind.PrivateKeyword,
+  Kind.ProtectedKeyword,
+  Kind.ReadonlyKeyword,
+];
 
-export function declareClass(reader: Reader, name: string | undefined, holder: ts.Node, node: ts.ClassLikeDeclaration): Term {
+export function declareClass(
+  reader: Reader,
+  name: string | undefined,
+  holder: ts.Node,
+  node: ts.ClassLikeDeclaration,
+): Term {
   const index = reader.declare("class", name, holder);
   const unit = reader.facts.units[index]!;
   const term = reader.term(Op.unit, index);
@@ -26,7 +36,9 @@ export function declareClass(reader: Reader, name: string | undefined, holder: t
   reader.base = UNKNOWN;
   reader.frame = { returns: [], isFactory: false, unit };
   if (node.name && node.kind === Kind.ClassExpression) reader.bind(node.name.text).term = term;
-  reader.within(index, name, () => readBody(reader, node, { index, unit, signature: [], accessors: new Map() }));
+  reader.within(index, name, () =>
+    readBody(reader, node, { index, unit, signature: [], accessors: new Map() }),
+  );
   reader.leaveScope();
   Object.assign(reader, { self, base, frame });
   // Decorators and static code run where the class is defined, and may register it.
@@ -59,14 +71,20 @@ function readBody(reader: Reader, node: ts.ClassLikeDeclaration, body: ClassBody
     }
   }
   for (const member of node.members) {
-    if (member.kind === Kind.Constructor) readConstructor(reader, member as ts.ConstructorDeclaration, body, isDecorated);
+    if (member.kind === Kind.Constructor)
+      readConstructor(reader, member as ts.ConstructorDeclaration, body, isDecorated);
     else if (member.name) readMember(reader, member as ts.PropertyDeclaration, body);
     else if (member.kind === Kind.ClassStaticBlockDeclaration) reader.read(member);
   }
   keepSignature(unit, [...signature, ...(unit.signature ?? [])]);
 }
 
-function readConstructor(reader: Reader, node: ts.ConstructorDeclaration, body: ClassBody, isInjected: boolean): void {
+function readConstructor(
+  reader: Reader,
+  node: ts.ConstructorDeclaration,
+  body: ClassBody,
+  isInjected: boolean,
+): void {
   if (!node.body) return;
   body.unit.flags |= Flag.hasConstructor;
   readFunction(reader, node, {
@@ -76,7 +94,8 @@ function readConstructor(reader: Reader, node: ts.ConstructorDeclaration, body: 
       // A container builds the classes that a decorated constructor's types name.
       const type = isInjected ? readType(reader, parameter.type) : UNKNOWN;
       if (reader.opOf(type) === Op.type) reader.escape(reader.touch(reader.operandOf(type)));
-      if (!isIdentifier(parameter.name) || !PROPERTY_MODIFIERS.some((it) => hasModifier(parameter, it))) return;
+      if (!isIdentifier(parameter.name) || !PROPERTY_MODIFIERS.some((it) => hasModifier(parameter, it)))
+        return;
       reader.store(term, parameter.name.text);
       body.unit.members!.push(reader.string(parameter.name.text), term, traitsOf(parameter));
     },
@@ -104,17 +123,32 @@ function readMember(reader: Reader, node: ts.PropertyDeclaration, body: ClassBod
   body.unit.members!.push(reader.string(key), term, traits);
 }
 
-function declareMethod(reader: Reader, holder: ts.Node, node: ts.FunctionLikeDeclaration, key: string, body: ClassBody): Term {
+function declareMethod(
+  reader: Reader,
+  holder: ts.Node,
+  node: ts.FunctionLikeDeclaration,
+  key: string,
+  body: ClassBody,
+): Term {
   const isAccessor = node.kind === Kind.GetAccessor || node.kind === Kind.SetAccessor;
-  const index = (isAccessor && body.accessors.get(key)) || reader.declare(isAccessor ? "value" : "function", key, holder);
+  const index =
+    (isAccessor && body.accessors.get(key)) || reader.declare(isAccessor ? "value" : "function", key, holder);
   if (isAccessor) body.accessors.set(key, index);
   readMethod(reader, index, key, node, reader.self);
   const term = reader.term(Op.unit, index);
   return hasModifier(holder, Kind.Decorator) ? reader.touch(term) : term;
 }
 
-function readField(reader: Reader, node: ts.PropertyDeclaration, key: string, signature: Term[] | undefined): Term {
-  const first = reader.store(reader.within(reader.current, key, () => reader.read(node.initializer)), key);
+function readField(
+  reader: Reader,
+  node: ts.PropertyDeclaration,
+  key: string,
+  signature: Term[] | undefined,
+): Term {
+  const first = reader.store(
+    reader.within(reader.current, key, () => reader.read(node.initializer)),
+    key,
+  );
   const type = readType(reader, node.type, signature);
   if (type !== UNKNOWN) return reader.hinted(reader.either(first, UNKNOWN), type);
   return first === NOTHING ? UNKNOWN : widen(reader, first);

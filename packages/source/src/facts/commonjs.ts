@@ -3,7 +3,18 @@ import { Flag, Op, OWN_MODULE, UNKNOWN, WHOLE_EXPORT, type Term } from "./format
 import { declareFunction, readMethod } from "./functions.js";
 import { methodOf, valueOfProperty } from "./objects.js";
 import type { Reader } from "./reader.js";
-import { dottedName, isAssignment, isFunction, isIdentifier, isInert, isObject, keyOf, Kind, unwrap, unwrapValue } from "./shapes.js";
+import {
+  dottedName,
+  isAssignment,
+  isFunction,
+  isIdentifier,
+  isInert,
+  isObject,
+  keyOf,
+  Kind,
+  unwrap,
+  unwrapValue,
+} from "./shapes.js";
 import { declareValue } from "./variables.js";
 
 const EXPORTS = /^(?:module\.)?exports(?:\.([^.]+))?$/;
@@ -48,7 +59,10 @@ export function exportWhole(reader: Reader, holder: ts.Node, expression: ts.Expr
   if (!isObject(value)) {
     const name = (value as ts.FunctionExpression).name;
     const isNamed = name && (value.kind === Kind.FunctionExpression || value.kind === Kind.ClassExpression);
-    return reader.addExport(WHOLE_EXPORT, exportedValue(reader, isNamed ? name.text : "default", holder, value));
+    return reader.addExport(
+      WHOLE_EXPORT,
+      exportedValue(reader, isNamed ? name.text : "default", holder, value),
+    );
   }
   for (const property of value.properties) {
     const key = keyOf(property.name);
@@ -68,7 +82,12 @@ export function exportWhole(reader: Reader, holder: ts.Node, expression: ts.Expr
 }
 
 /** Exporting a name does not use it. Anything else is declared under the export's name. */
-export function exportedValue(reader: Reader, name: string, holder: ts.Node, expression: ts.Expression): Term {
+export function exportedValue(
+  reader: Reader,
+  name: string,
+  holder: ts.Node,
+  expression: ts.Expression,
+): Term {
   const value = unwrapValue(expression);
   const binding = isIdentifier(value) ? reader.lookUp(value.text) : undefined;
   if (binding) return reader.termOf(binding);
@@ -82,7 +101,8 @@ export function exportedValue(reader: Reader, name: string, holder: ts.Node, exp
 function readAttachment(reader: Reader, { left, right }: ts.BinaryExpression): boolean {
   const [, ownerName, prototype, key] = /^([^.]+)(\.prototype)?\.([^.]+)$/.exec(dottedName(left)) ?? [];
   const owner = ownerName === undefined ? undefined : reader.lookUp(ownerName)?.term;
-  if (owner === undefined || key === "prototype" || reader.opOf(owner) !== Op.unit || !isInert(right)) return false;
+  if (owner === undefined || key === "prototype" || reader.opOf(owner) !== Op.unit || !isInert(right))
+    return false;
   const index = reader.operandOf(owner);
   const unit = reader.facts.units[index]!;
   if (unit.kind !== "function") return false;

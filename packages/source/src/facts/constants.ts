@@ -54,7 +54,8 @@ function combine(
   const b = valueOf(right);
   if (b === undefined || b === null || typeof a !== typeof b) return undefined;
   if (operator === Kind.EqualsEqualsEqualsToken || operator === Kind.EqualsEqualsToken) return a === b;
-  if (operator === Kind.ExclamationEqualsEqualsToken || operator === Kind.ExclamationEqualsToken) return a !== b;
+  if (operator === Kind.ExclamationEqualsEqualsToken || operator === Kind.ExclamationEqualsToken)
+    return a !== b;
   if (operator === Kind.GreaterThanToken) return a! > b;
   return operator === Kind.LessThanToken ? a! < b : undefined;
 }

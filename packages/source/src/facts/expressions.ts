@@ -34,7 +34,9 @@ function readAccess(reader: Reader, node: ts.PropertyAccessExpression): Term {
 export function readDiscarded(reader: Reader, expression: ts.Expression): Term {
   const node = unwrap(expression);
   const isList = node.kind === Kind.ArrayLiteralExpression;
-  const isMention = isList ? (node as ts.ArrayLiteralExpression).elements.every(isIdentifier) : isIdentifier(node);
+  const isMention = isList
+    ? (node as ts.ArrayLiteralExpression).elements.every(isIdentifier)
+    : isIdentifier(node);
   if (isMention) readUnreachable(reader, () => reader.read(node));
   else reader.read(node);
   return NOTHING;
@@ -71,7 +73,10 @@ function readBinary(reader: Reader, node: ts.BinaryExpression): Term {
 function readOperands(reader: Reader, node: ts.BinaryExpression): void {
   let { left } = node;
   reader.read(node.right);
-  while (left.kind === Kind.BinaryExpression && (left as ts.BinaryExpression).operatorToken.kind === Kind.PlusToken) {
+  while (
+    left.kind === Kind.BinaryExpression &&
+    (left as ts.BinaryExpression).operatorToken.kind === Kind.PlusToken
+  ) {
     reader.read((left as ts.BinaryExpression).right);
     left = (left as ts.BinaryExpression).left;
   }
@@ -94,12 +99,18 @@ function recordBuiltText(reader: Reader, node: ts.Expression, ending: string): v
 function readTemplate(reader: Reader, node: ts.TemplateExpression): Term {
   for (const span of node.templateSpans) reader.read(span.expression);
   const texts = [node.head, ...node.templateSpans.map((span) => span.literal)];
-  recordBuiltText(reader, node, texts.findLast(({ text }) => /\.[cm]?[jt]s/.test(text))?.text ?? texts.at(-1)!.text);
+  recordBuiltText(
+    reader,
+    node,
+    texts.findLast(({ text }) => /\.[cm]?[jt]s/.test(text))?.text ?? texts.at(-1)!.text,
+  );
   return NOTHING;
 }
 
 function readArray(reader: Reader, node: ts.ArrayLiteralExpression): Term {
-  const items = node.elements.map((item) => reader.lose(reader.read(item))).filter((it) => reader.matters(it));
+  const items = node.elements
+    .map((item) => reader.lose(reader.read(item)))
+    .filter((it) => reader.matters(it));
   return reader.term(Op.list, reader.anyOf(items));
 }
 
@@ -111,18 +122,23 @@ function readCast(reader: Reader, node: ts.AsExpression): Term {
 function readTagged(reader: Reader, { tag, template }: ts.TaggedTemplateExpression): Term {
   const callee = reader.read(tag);
   if (template.kind === Kind.TemplateExpression) {
-    for (const span of template.templateSpans) reader.open(reader.escape(reader.read(span.expression)), Access.outside);
+    for (const span of template.templateSpans)
+      reader.open(reader.escape(reader.read(span.expression)), Access.outside);
   }
   return reader.derive(Op.result, callee);
 }
 
 function readJsxTag(reader: Reader, { tagName, attributes }: ts.JsxOpeningLikeElement): void {
   reader.hasJsx = true;
-  const isIntrinsic = tagName.kind === Kind.JsxNamespacedName || (isIdentifier(tagName) && /^[a-z]/.test(tagName.text));
+  const isIntrinsic =
+    tagName.kind === Kind.JsxNamespacedName || (isIdentifier(tagName) && /^[a-z]/.test(tagName.text));
   const component = isIntrinsic ? UNKNOWN : reader.escape(reader.read(tagName));
   const values = attributes.properties.map((it) => {
     if (it.kind === Kind.JsxSpreadAttribute) return reader.lose(reader.read(it.expression));
-    return reader.store(reader.read(it.initializer), isIdentifier(it.name) ? it.name.text : it.name.name.text);
+    return reader.store(
+      reader.read(it.initializer),
+      isIdentifier(it.name) ? it.name.text : it.name.name.text,
+    );
   });
   const properties = reader.bag(reader.anyOf(values.filter((it) => reader.matters(it))));
   if (properties !== UNKNOWN && component !== UNKNOWN) reader.use(Use.pass, properties, component, 0);
@@ -149,7 +165,10 @@ export const EXPRESSIONS: Handlers = {
   [Kind.BinaryExpression]: readBinary,
   [Kind.ConditionalExpression]: (reader, { condition, whenTrue, whenFalse }: ts.ConditionalExpression) => {
     reader.read(condition);
-    return reader.either(readBranch(reader, condition, true, whenTrue), readBranch(reader, condition, false, whenFalse));
+    return reader.either(
+      readBranch(reader, condition, true, whenTrue),
+      readBranch(reader, condition, false, whenFalse),
+    );
   },
   [Kind.ArrayLiteralExpression]: readArray,
   [Kind.ObjectLiteralExpression]: readAnonymousObject,
@@ -157,7 +176,8 @@ export const EXPRESSIONS: Handlers = {
   [Kind.FunctionExpression]: (reader, node: ts.FunctionExpression) => readCallback(reader, node),
   [Kind.ClassExpression]: (reader, node: ts.ClassExpression) =>
     reader.open(reader.touch(declareClass(reader, undefined, node, node)), Access.dynamic),
-  [Kind.SpreadElement]: (reader, node: ts.SpreadElement) => reader.derive(Op.element, reader.lose(reader.read(node.expression))),
+  [Kind.SpreadElement]: (reader, node: ts.SpreadElement) =>
+    reader.derive(Op.element, reader.lose(reader.read(node.expression))),
   [Kind.YieldExpression]: (reader, node: ts.YieldExpression) => {
     reader.frame?.returns.push(reader.lose(reader.read(node.expression)));
     return UNKNOWN;

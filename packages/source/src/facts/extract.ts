@@ -10,6 +10,8 @@ import { factsFromText } from "./text-facts.js";
 const handlers: Handlers = { ...EXPRESSIONS, ...STATEMENTS, ...MODULES };
 const HANDLERS = Array.from({ length: ts.SyntaxKind.Count }, (_, kind: ts.SyntaxKind) => handlers[kind]);
 const OPTIONS = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+const MAIN_GUARD =
+  /require\.main ===? module|import\.meta\.main\b|import\.meta\.url.{0,60}argv\[1\]|argv\[1\].{0,60}import\.meta\.url/;
 
 export function extractFacts(path: string, text: string): FileFacts {
   try {
@@ -32,7 +34,7 @@ function readFile(file: ts.SourceFile): FileFacts {
   hoistVars(reader, file);
   readStatements(reader, file.statements);
   if (reader.hasJsx) recordJsxFactories(reader);
-  reader.facts.shebang = file.text.startsWith("#!");
+  reader.facts.runnable = file.text.startsWith("#!") || (reader.facts.acts && MAIN_GUARD.test(file.text));
   return reader.facts;
 }
 

@@ -20,7 +20,10 @@ export interface FileFacts {
   style: "module" | "commonjs" | "script";
   /** Loading it runs statements besides declarations. */
   acts: boolean;
-  shebang: boolean;
+  /** It has a shebang, or asks whether it is the main module. */
+  runnable: boolean;
+  /** A bundler wrote it, so only its imports were read. */
+  bundled?: true;
   /** Set when it has JSX. `scope` pairs each top-level name with its term, since any may be the factory. */
   jsx?: { scope: number[]; importSource?: string | undefined };
   /** Why the file could be read only as text. */
@@ -77,6 +80,8 @@ export const Flag = {
   truthy: 32,
   falsy: 64,
   exported: 128,
+  /** An enum: a value that is a type too. */
+  typeToo: 256,
 } as const;
 
 export const Trait = { private: 1, optional: 2, own: 4, static: 8 } as const;

@@ -89,12 +89,20 @@ export function declareFunction(
 ): Term {
   const index = reader.declare("function", name, holder);
   const unit: Unit = reader.facts.units[index]!;
-  unit.value = reader.within(index, name, () => readFunction(reader, node, { unit: index, isFactory: true, self }));
+  unit.value = reader.within(index, name, () =>
+    readFunction(reader, node, { unit: index, isFactory: true, self }),
+  );
   return reader.term(Op.unit, index);
 }
 
 /** Reads a method, an accessor or a function-valued property into its unit. */
-export function readMethod(reader: Reader, index: number, key: string, node: ts.FunctionLikeDeclaration, self: Term): void {
+export function readMethod(
+  reader: Reader,
+  index: number,
+  key: string,
+  node: ts.FunctionLikeDeclaration,
+  self: Term,
+): void {
   const unit = reader.facts.units[index]!;
   unit.key = reader.string(key);
   const returned = reader.within(index, key, () => readFunction(reader, node, { unit: index, self }));

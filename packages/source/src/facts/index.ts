@@ -1,7 +1,7 @@
 import type { FileFacts } from "./format.js";
 
 export * from "./format.js";
-export { factsFromText, specifiersIn } from "./text-facts.js";
+export { factsFromText, factsOfBundle, specifiersIn } from "./text-facts.js";
 
 /** Loads the compiler, and gives the function that reads a file's facts. */
 export async function loadFactsExtractor(): Promise<(path: string, text: string) => FileFacts> {

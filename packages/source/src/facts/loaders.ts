@@ -32,7 +32,12 @@ export function readLoad(reader: Reader, argument: ts.Expression): Term {
 }
 
 /** Calls that start a file or load a folder without being an import. */
-export function recordIndirectLoad(reader: Reader, callee: ts.Expression, name: string, argument: ts.Expression): void {
+export function recordIndirectLoad(
+  reader: Reader,
+  callee: ts.Expression,
+  name: string,
+  argument: ts.Expression,
+): void {
   const full = name === "resolve" || name === "context" || name.startsWith("glob") ? dottedName(callee) : "";
   if (STARTS_FILE.test(name) || full === "require.resolve" || full === "import.meta.resolve") {
     for (const path of pathsOf(reader, argument)) {
@@ -40,7 +45,10 @@ export function recordIndirectLoad(reader: Reader, callee: ts.Expression, name: 
       else reader.useOnce(Use.file, reader.string(path));
     }
   } else if (full.startsWith("import.meta.glob") || full === "require.context") {
-    const globs = argument.kind === Kind.ArrayLiteralExpression ? (argument as ts.ArrayLiteralExpression).elements : [argument];
+    const globs =
+      argument.kind === Kind.ArrayLiteralExpression
+        ? (argument as ts.ArrayLiteralExpression).elements
+        : [argument];
     for (const path of globs.flatMap((glob) => pathsOf(reader, glob))) {
       const pattern = reader.string(name === "context" ? `${path}/**` : path);
       reader.open(reader.touch(reader.term(Op.modules, pattern)), Access.outside);

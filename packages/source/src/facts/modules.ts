@@ -40,7 +40,10 @@ export function exportIfMarked(reader: Reader, node: ts.Node, name: string, term
 function readExport(reader: Reader, node: ts.ExportDeclaration): void {
   const { exportClause: clause, moduleSpecifier: from, isTypeOnly } = node;
   if (reader.facts.style === "script") reader.facts.style = "module";
-  const index = from && isText(from) ? reader.addImport(from.text, isTypeOnly ? "type" : "static", reader.lineOf(node)) : undefined;
+  const index =
+    from && isText(from)
+      ? reader.addImport(from.text, isTypeOnly ? "type" : "static", reader.lineOf(node))
+      : undefined;
   if (clause?.kind !== Kind.NamedExports) {
     if (index === undefined) return;
     if (clause) reader.addExport(clause.name.text, reader.term(Op.module, index));
@@ -54,7 +57,10 @@ function readExport(reader: Reader, node: ts.ExportDeclaration): void {
         ? [local, typeName(local)].flatMap((name) => reader.lookUp(name) ?? []).map((it) => reader.termOf(it))
         : [reader.term(Op.imported, index, reader.string(local))];
     for (const term of terms) {
-      reader.addExport(element.name.text, isTypeOnly || element.isTypeOnly ? reader.term(Op.type, term) : term);
+      reader.addExport(
+        element.name.text,
+        isTypeOnly || element.isTypeOnly ? reader.term(Op.type, term) : term,
+      );
     }
   }
 }
@@ -62,11 +68,19 @@ function readExport(reader: Reader, node: ts.ExportDeclaration): void {
 function readImportEquals(reader: Reader, node: ts.ImportEqualsDeclaration): void {
   const { moduleReference: reference, name } = node;
   const entity = (part: ts.EntityName): Term =>
-    part.kind === Kind.Identifier ? reader.read(part) : reader.touch(reader.member(entity(part.left), part.right.text));
+    part.kind === Kind.Identifier
+      ? reader.read(part)
+      : reader.touch(reader.member(entity(part.left), part.right.text));
   const required = (specifier: ts.Expression): number =>
-    reader.addImport(isText(specifier) ? specifier.text : "", node.isTypeOnly ? "type" : "static", reader.lineOf(node));
+    reader.addImport(
+      isText(specifier) ? specifier.text : "",
+      node.isTypeOnly ? "type" : "static",
+      reader.lineOf(node),
+    );
   const term =
-    reference.kind === Kind.ExternalModuleReference ? reader.term(Op.module, required(reference.expression)) : entity(reference);
+    reference.kind === Kind.ExternalModuleReference
+      ? reader.term(Op.module, required(reference.expression))
+      : entity(reference);
   reader.define(name.text, term);
   exportIfMarked(reader, node, name.text, term);
 }

@@ -74,7 +74,13 @@ export function readMembers(reader: Reader, index: number, node: ts.ObjectLitera
   }
 }
 
-function readMember(reader: Reader, property: Property, key: string, self: Term, accessors: Map<string, number>): Term {
+function readMember(
+  reader: Reader,
+  property: Property,
+  key: string,
+  self: Term,
+  accessors: Map<string, number>,
+): Term {
   const method = methodOf(property);
   if (method) {
     const isAccessor = method.kind === Kind.GetAccessor || method.kind === Kind.SetAccessor;
@@ -96,7 +102,10 @@ function readMember(reader: Reader, property: Property, key: string, self: Term,
   }
   reader.use(Use.hold, alias);
   const index = reader.declare("value", undefined, property);
-  Object.assign(reader.facts.units[index]!, { value: reader.either(alias, UNKNOWN), key: reader.string(key) });
+  Object.assign(reader.facts.units[index]!, {
+    value: reader.either(alias, UNKNOWN),
+    key: reader.string(key),
+  });
   reader.within(index, undefined, () => reader.store(reader.touch(alias), key));
   return reader.term(Op.unit, index);
 }

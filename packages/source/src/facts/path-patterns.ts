@@ -25,7 +25,12 @@ const COMMAND = /^(npx |env )?(node|tsx|ts-node|bun|deno|\*)\s/;
  * The paths that an expression may give, with `*` for each unknown part. One that starts with `./` or
  * `../` is relative to this file.
  */
-export function pathsOf(reader: Reader, expression: ts.Expression, scope: Scope = reader.scope, steps = 0): string[] {
+export function pathsOf(
+  reader: Reader,
+  expression: ts.Expression,
+  scope: Scope = reader.scope,
+  steps = 0,
+): string[] {
   const node = unwrap(expression);
   if (isText(node)) return [node.text];
   if (steps > MOST_STEPS) return ANYTHING;
@@ -40,7 +45,10 @@ export function pathsOf(reader: Reader, expression: ts.Expression, scope: Scope 
   if (isCall(node) || node.kind === Kind.NewExpression) return pathsOfCall(node as ts.CallExpression, inner);
   if (node.kind === Kind.TemplateExpression) {
     const { head, templateSpans } = node as ts.TemplateExpression;
-    return product([[head.text], ...templateSpans.flatMap((it) => [inner(it.expression), [it.literal.text]])], "");
+    return product(
+      [[head.text], ...templateSpans.flatMap((it) => [inner(it.expression), [it.literal.text]])],
+      "",
+    );
   }
   if (node.kind === Kind.ConditionalExpression) {
     const { whenTrue, whenFalse } = node as ts.ConditionalExpression;
@@ -65,7 +73,9 @@ function pathsOfCall(node: ts.CallExpression, inner: (part: ts.Expression) => st
 
 function product(parts: string[][], separator: string): string[] {
   return parts
-    .reduce((heads, tails) => heads.flatMap((head) => tails.map((tail) => head + separator + tail)).slice(0, MOST_VARIANTS))
+    .reduce((heads, tails) =>
+      heads.flatMap((head) => tails.map((tail) => head + separator + tail)).slice(0, MOST_VARIANTS),
+    )
     .map((path) => path.replace(/\*{3,}/g, "**"));
 }
 
@@ -81,8 +91,12 @@ export function recordPath(reader: Reader, path: string, isBuilt: boolean): void
     reader.useOnce(Use.file, reader.string(path));
   } else if (COMMAND.test(path)) {
     const words = path.split(/[\s"']+/).filter((word) => SOURCE_FILE.test(word));
-    if (!path.startsWith("*") || path.split(" ").length < 4) for (const word of words) recordPath(reader, word, false);
-  } else if (/^[\w@.*/{},-]*[a-z][\w@.*/{},-]*$/i.test(path) && (isBuilt || /^(\.\.?|src)\/|\/\*/.test(path))) {
+    if (!path.startsWith("*") || path.split(" ").length < 4)
+      for (const word of words) recordPath(reader, word, false);
+  } else if (
+    /^[\w@.*/{},-]*[a-z][\w@.*/{},-]*$/i.test(path) &&
+    (isBuilt || /^(\.\.?|src)\/|\/\*/.test(path))
+  ) {
     reader.useOnce(Use.folder, reader.string(path));
   }
 }

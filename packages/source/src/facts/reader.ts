@@ -74,7 +74,12 @@ export class Reader extends FactsBuilder {
   declare(kind: Unit["kind"], name: string | undefined, node: ts.Node): number {
     if (name === undefined) return this.addUnit(kind, "", 0);
     const index = this.addUnit(kind, this.prefix + name, this.lineOf(node));
-    measure(this.facts.units[index]!, this.file.text, (node as ts.NamedDeclaration).name?.end ?? node.pos, node.end);
+    measure(
+      this.facts.units[index]!,
+      this.file.text,
+      (node as ts.NamedDeclaration).name?.end ?? node.pos,
+      node.end,
+    );
     return index;
   }
 

@@ -57,7 +57,8 @@ export const isObject = (node: ts.Node): node is ts.ObjectLiteralExpression =>
   node.kind === Kind.ObjectLiteralExpression;
 
 export const isAssignment = (node: ts.Node): node is ts.BinaryExpression =>
-  node.kind === Kind.BinaryExpression && (node as ts.BinaryExpression).operatorToken.kind === Kind.EqualsToken;
+  node.kind === Kind.BinaryExpression &&
+  (node as ts.BinaryExpression).operatorToken.kind === Kind.EqualsToken;
 
 export function unwrap(node: ts.Expression): ts.Expression {
   let inner = node;

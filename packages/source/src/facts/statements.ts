@@ -11,7 +11,18 @@ import { declareFunction } from "./functions.js";
 import { exportIfMarked } from "./modules.js";
 import { declareLocalObject, holdsFunctions } from "./objects.js";
 import type { Handlers, Reader } from "./reader.js";
-import { dottedName, hasModifier, isAssignment, isCall, isObject, isText, Kind, lastName, unwrap, unwrapValue } from "./shapes.js";
+import {
+  dottedName,
+  hasModifier,
+  isAssignment,
+  isCall,
+  isObject,
+  isText,
+  Kind,
+  lastName,
+  unwrap,
+  unwrapValue,
+} from "./shapes.js";
 import { readTypeDeclaration } from "./types.js";
 import { EFFECT_NAME, readVariables } from "./variables.js";
 
@@ -68,7 +79,8 @@ function readReturn(reader: Reader, { expression }: ts.ReturnStatement): void {
   const { frame } = reader;
   if (!expression || !frame) return void reader.read(expression);
   const node = unwrapValue(expression);
-  if (frame.unit && isCall(node) && EFFECT_NAME.test(lastName(node.expression))) frame.unit.flags |= Flag.acts;
+  if (frame.unit && isCall(node) && EFFECT_NAME.test(lastName(node.expression)))
+    frame.unit.flags |= Flag.acts;
   const isProduct = frame.isFactory && isObject(node) && holdsFunctions(reader, node);
   const term = isProduct ? declareLocalObject(reader, node) : reader.read(expression);
   frame.returns.push(frame.isFactory ? reader.escape(term) : reader.lose(term));
@@ -99,9 +111,13 @@ function readGroup(reader: Reader, node: ts.EnumDeclaration | ts.ModuleDeclarati
   reader.within(index, name, () => {
     for (const part of isEnum ? node.members.map((it) => it.initializer) : [node.body]) reader.read(part);
   });
-  if (isEnum) unit.value = NOTHING;
+  if (isEnum) Object.assign(unit, { value: NOTHING, flags: Flag.typeToo });
   // A namespace of types alone is no code.
-  else if (unit.uses.length === 0 || !/\b(function|const|let|var|class|enum)\b/.test(node.getText(reader.file))) unit.symbol = "";
+  else if (
+    unit.uses.length === 0 ||
+    !/\b(function|const|let|var|class|enum)\b/.test(node.getText(reader.file))
+  )
+    unit.symbol = "";
   declared(reader, node, name, reader.term(Op.unit, index));
 }
 
@@ -152,7 +168,8 @@ export const STATEMENTS: Handlers = {
   },
   [Kind.ForStatement]: (reader, { initializer, condition, incrementor, statement }: ts.ForStatement) =>
     scoped(reader, () => {
-      if (initializer?.kind === Kind.VariableDeclarationList) hoistVariables(reader, initializer as ts.VariableDeclarationList);
+      if (initializer?.kind === Kind.VariableDeclarationList)
+        hoistVariables(reader, initializer as ts.VariableDeclarationList);
       for (const part of [initializer, condition, incrementor, statement]) reader.read(part);
     }),
   [Kind.ForOfStatement]: readLoop,

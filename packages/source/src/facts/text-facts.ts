@@ -10,6 +10,19 @@ export function specifiersIn(text: string): string[] {
   return Array.from(text.matchAll(SPECIFIER), (match) => match[1]!);
 }
 
+const BUNDLE_MARK = /^var __(create|defProp|commonJS|getOwnPropNames) ?=|__webpack_(require|modules)__/m;
+const SMALLEST_BUNDLE = 30_000;
+
+/** The facts of a bundler's output, if the text is one. Its code is a copy of source that is judged itself. */
+export function factsOfBundle(path: string, text: string): FileFacts | undefined {
+  if (text.length < SMALLEST_BUNDLE || !path.endsWith("js") || !BUNDLE_MARK.test(text.slice(0, 5000)))
+    return undefined;
+  const imports = [...new Set(specifiersIn(text))]
+    .filter((it) => it.startsWith("."))
+    .map((it) => `import "${it}"`);
+  return { ...factsFromText(imports.join(";")), bundled: true };
+}
+
 /** Assumes the most: all that it imports is used, and any word in it may be a member's name. */
 export function factsFromText(text: string, problem?: FileFacts["problem"]): FileFacts {
   const builder = new FactsBuilder();
@@ -29,12 +42,26 @@ export function factsFromText(text: string, problem?: FileFacts["problem"]): Fil
   for (const [, path] of text.matchAll(/["'`]([\w@./-]{1,200}\.[cm]?[jt]sx?)["'`]/g)) {
     builder.useOnce(Use.file, builder.string(path!));
   }
-  return { ...builder.facts, style: "module", acts: true, shebang: text.startsWith("#!"), ...(problem && { problem }) };
+  return {
+    ...builder.facts,
+    style: "module",
+    acts: true,
+    runnable: text.startsWith("#!"),
+    ...(problem && { problem }),
+  };
 }
 
-function importedTerms(builder: FactsBuilder, specifier: string, names: string | undefined, line: number): number[] {
-  if (specifier.includes("${")) return [builder.term(Op.modules, builder.string(specifier.replace(/\$\{[^}]*\}?/g, "*")))];
+function importedTerms(
+  builder: FactsBuilder,
+  specifier: string,
+  names: string | undefined,
+  line: number,
+): number[] {
+  if (specifier.includes("${"))
+    return [builder.term(Op.modules, builder.string(specifier.replace(/\$\{[^}]*\}?/g, "*")))];
   const index = builder.addImport(specifier, "static", line);
   if (names === undefined) return [builder.term(Op.module, index)];
-  return (names.match(/[\p{L}\d_$]+/gu) ?? []).map((name) => builder.term(Op.imported, index, builder.string(name)));
+  return (names.match(/[\p{L}\d_$]+/gu) ?? []).map((name) =>
+    builder.term(Op.imported, index, builder.string(name)),
+  );
 }

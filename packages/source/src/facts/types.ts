@@ -88,7 +88,9 @@ function entityTerm(reader: Reader, name: ts.Node, isType: boolean): Term | unde
     return binding && reader.termOf(binding);
   }
   if (name.kind !== Kind.QualifiedName && !isAccess(name)) return undefined;
-  const { left, right } = isAccess(name) ? { left: name.expression, right: name.name } : (name as ts.QualifiedName);
+  const { left, right } = isAccess(name)
+    ? { left: name.expression, right: name.name }
+    : (name as ts.QualifiedName);
   const owner = entityTerm(reader, left, false);
   return owner === undefined ? undefined : reader.member(owner, right.text);
 }
@@ -112,7 +114,11 @@ function readShape(reader: Reader, elements: readonly ts.Node[], bases: readonly
   const members: number[] = (unit.members = []);
   if (bases.length > 0) unit.bases = bases.map((base) => readType(reader, base, signature));
   for (const element of elements as readonly ts.PropertySignature[]) {
-    const type = readType(reader, element.kind === Kind.PropertySignature ? element.type : element, signature);
+    const type = readType(
+      reader,
+      element.kind === Kind.PropertySignature ? element.type : element,
+      signature,
+    );
     const key = keyOf(element.name);
     if (key === undefined) unit.flags |= Flag.partial;
     else members.push(reader.string(key), type, element.questionToken ? Trait.optional : 0);
@@ -126,7 +132,10 @@ export function keepSignature(unit: Unit, signature: Term[]): void {
 }
 
 /** Declares an interface or a type alias, and gives its term. */
-export function readTypeDeclaration(reader: Reader, node: ts.InterfaceDeclaration | ts.TypeAliasDeclaration): Term {
+export function readTypeDeclaration(
+  reader: Reader,
+  node: ts.InterfaceDeclaration | ts.TypeAliasDeclaration,
+): Term {
   reader.enterScope();
   bindTypeParameters(reader, node.typeParameters);
   const term =

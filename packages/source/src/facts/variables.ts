@@ -25,7 +25,10 @@ function readVariable(reader: Reader, node: ts.VariableDeclaration, constant: bo
     return definePattern(reader, name, reader.hinted(source, readType(reader, node.type)));
   }
   const isGlobal = reader.frame === undefined && reader.scope.outer === undefined;
-  if (initializer && (isCallable(unwrapValue(initializer)) || (isGlobal && constant && !loadsModule(initializer)))) {
+  if (
+    initializer &&
+    (isCallable(unwrapValue(initializer)) || (isGlobal && constant && !loadsModule(initializer)))
+  ) {
     return reader.define(name.text, declareValue(reader, name.text, node, initializer, node.type));
   }
   const type = readType(reader, node.type);
@@ -39,18 +42,28 @@ const isCallable = (node: ts.Node): boolean => isFunction(node) || node.kind ===
 /** `require("x")` and its kin bind an import, not a constant. */
 function loadsModule(initializer: ts.Expression): boolean {
   let node = unwrap(initializer);
-  while (isAccess(node) || node.kind === Kind.AwaitExpression) node = unwrap((node as ts.AwaitExpression).expression);
-  return isCall(node) && (node.expression.kind === Kind.ImportKeyword || /require/i.test(lastName(node.expression)));
+  while (isAccess(node) || node.kind === Kind.AwaitExpression)
+    node = unwrap((node as ts.AwaitExpression).expression);
+  return (
+    isCall(node) &&
+    (node.expression.kind === Kind.ImportKeyword || /require/i.test(lastName(node.expression)))
+  );
 }
 
 function readLocal(reader: Reader, name: string, initializer: ts.Expression): Term {
   const node = unwrap(initializer);
   if (isObject(node) && holdsFunctions(reader, node)) return declareLocalObject(reader, node);
-  const items = node.kind === Kind.ArrayLiteralExpression ? (node as ts.ArrayLiteralExpression).elements : [node];
-  if (items.length === 0 || !items.every(isIdentifier)) return collecting(reader, name, reader.read(initializer));
+  const items =
+    node.kind === Kind.ArrayLiteralExpression ? (node as ts.ArrayLiteralExpression).elements : [node];
+  if (items.length === 0 || !items.every(isIdentifier))
+    return collecting(reader, name, reader.read(initializer));
   // Copying a name into a variable uses it only if the variable is used.
   const index = reader.declare("value", undefined, node);
-  reader.facts.units[index]!.value = collecting(reader, name, reader.within(index, undefined, () => reader.read(node)));
+  reader.facts.units[index]!.value = collecting(
+    reader,
+    name,
+    reader.within(index, undefined, () => reader.read(node)),
+  );
   return reader.term(Op.unit, index);
 }
 
@@ -76,7 +89,8 @@ export function declareValue(
   const signature: Term[] = [];
   const type = readType(reader, annotation ?? (initializer as ts.SatisfiesExpression).type, signature);
   if (node !== unwrap(initializer)) reader.read((unwrap(initializer) as ts.CallExpression).expression);
-  if (node.kind === Kind.ClassExpression) return declareClass(reader, name, holder, node as ts.ClassExpression);
+  if (node.kind === Kind.ClassExpression)
+    return declareClass(reader, name, holder, node as ts.ClassExpression);
   if (isFunction(node)) {
     const term = declareFunction(reader, name, holder, node);
     const unit = reader.facts.units[reader.operandOf(term)]!;
@@ -88,7 +102,8 @@ export function declareValue(
   const unit = reader.facts.units[index]!;
   keepSignature(unit, signature);
   reader.within(index, name, () => {
-    if (!hasMembers) unit.value = reader.hinted(collecting(reader, name, reader.read(node)), annotation ? type : UNKNOWN);
+    if (!hasMembers)
+      unit.value = reader.hinted(collecting(reader, name, reader.read(node)), annotation ? type : UNKNOWN);
     else readMembers(reader, index, node);
   });
   if (hasMembers && type !== UNKNOWN) unit.contracts = [type];

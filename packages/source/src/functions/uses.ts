@@ -1,15 +1,15 @@
 import { parse, ts } from "../syntax.js";
 
-export interface Use {
+export interface NameUse {
   offset: number;
   /** The top-level variable whose value mentions the name. */
   variable?: string;
 }
 
 /** Where a file mentions a name as a value: not where it declares, imports or exports it. */
-export function findUses(path: string, text: string, name: string): Use[] {
+export function findUses(path: string, text: string, name: string): NameUse[] {
   const file = parse(path, text);
-  const uses: Use[] = [];
+  const uses: NameUse[] = [];
   const nodes: ts.Node[] = [file];
   for (const node of nodes) {
     if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node) || ts.isInterfaceDeclaration(node))

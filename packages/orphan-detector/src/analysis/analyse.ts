@@ -1,0 +1,84 @@
+import { GateError } from "#core";
+import type { EntryPoint } from "../entries/entry.js";
+import { givenEntries, inferEntries } from "../entries/infer.js";
+import { Tier, type Node } from "../program/module.js";
+import { Program } from "../program/program.js";
+import { COMPONENT } from "../project/paths.js";
+import { readProject, type Tree } from "../project/project.js";
+import type { Evaluator } from "../walk/evaluate.js";
+import { Walk } from "../walk/walk.js";
+import { findScope, runnableEntries, type Scope } from "./scope.js";
+
+/** Staged work. What only it reaches is still an orphan, and carries its `name` as `evidence.waiver`. */
+export interface WaivedPlace {
+  name: string;
+  file: string;
+  symbol?: string | undefined;
+}
+
+export interface Roots {
+  /** Globs of the entry points. They are inferred when left out. */
+  entries?: readonly string[] | undefined;
+  waivers?: readonly WaivedPlace[] | undefined;
+}
+
+export interface Analysis extends Scope {
+  program: Program;
+  evaluator: Evaluator;
+  entries: EntryPoint[];
+  waivers: readonly WaivedPlace[];
+}
+
+/** Walks a tree from its entry points. A baseline may lack them, and then none of it is judged. */
+export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Promise<Analysis> {
+  const project = await readProject(tree);
+  const program = new Program(project);
+  const production = project.sources.paths.filter((path) => project.roleOf(path) === "production");
+  const given = roots.entries && givenEntries(project, roots.entries, isBaseline);
+  const inferred = await inferEntries(project);
+  const declared = given ?? inferred.entries;
+  await program.load([...production, ...declared.map(({ file }) => file)]);
+  const entries = given ?? [...declared, ...runnableEntries(program, declared)];
+  const walk = new Walk(program);
+  const { waivers = [] } = roots;
+  const analysis = { program, evaluator: walk.evaluator, entries, waivers };
+  if (entries.length === 0) {
+    if (isBaseline || production.length === 0) return { ...analysis, judged: [], skipped: [] };
+    throw new GateError(
+      "No entry point was found, so there is nothing to walk from.",
+      'Give package.json a "bin", "main", "exports" or start script, list "entries" in the policy, or pass --entry.',
+    );
+  }
+  const rootOf = (file: string, open: boolean): { node: Node; open: boolean } => ({
+    node: program.modules.get(file)!.node(0),
+    open,
+  });
+  const isLater = ({ kind }: EntryPoint): boolean => kind === "api" && inferred.isApplication;
+  const first = entries
+    .filter((it) => !isLater(it))
+    .map(({ file, kind }) => rootOf(file, kind !== "program"));
+  // Frameworks register components out of sight, so each one counts as used.
+  const components = production.filter((path) => COMPONENT.test(path)).map((path) => rootOf(path, false));
+  await walk.from([...first, ...components], Tier.live);
+  await walk.from(
+    entries.filter(isLater).map(({ file }) => rootOf(file, true)),
+    Tier.api,
+  );
+  for (const [index, waiver] of waivers.entries()) {
+    await walk.from(
+      nodesAt(program, waiver).map((node) => ({ node, open: true })),
+      Tier.waived + index,
+    );
+  }
+  const tools = new Set(
+    [...inferred.tools].filter((it) => !given || inferred.entries.every(({ file }) => file !== it)),
+  );
+  return { ...analysis, ...(await findScope(program, tools, !given)) };
+}
+
+/** The units that a place names: a file's top level, or its declarations of that name. */
+export function nodesAt({ modules }: Program, { file, symbol }: Omit<WaivedPlace, "name">): Node[] {
+  const module = modules.get(file);
+  if (!module || symbol === undefined) return module ? [module.node(0)] : [];
+  return module.facts.units.flatMap((unit, index) => (unit.symbol === symbol ? [module.node(index)] : []));
+}

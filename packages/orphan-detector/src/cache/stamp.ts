@@ -1,0 +1,30 @@
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+
+/** Raise it when the layout of a record changes. */
+const FORMAT = 1;
+const CODE = ["..", "../../../source/dist"];
+
+let stamp: string | undefined;
+
+/** Names the code that fills the cache, so that no other version of it reads what this one wrote. */
+export function codeStamp(): string | undefined {
+  try {
+    return (stamp ??= `v${FORMAT}-${hashCode()}`);
+  } catch {
+    // Bundled into another program, the code cannot be told from its next version.
+    return undefined;
+  }
+}
+
+function hashCode(): string {
+  const hash = createHash("sha1");
+  for (const folder of CODE.map((it) => fileURLToPath(new URL(it, import.meta.url)))) {
+    const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+    for (const name of names.filter((it) => it.endsWith(".js")).sort())
+      hash.update(readFileSync(join(folder, name)));
+  }
+  return hash.digest("hex").slice(0, 16);
+}

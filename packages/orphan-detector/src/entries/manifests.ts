@@ -1,0 +1,84 @@
+import { derive } from "../cache/derive.js";
+import { readFacts } from "../program/program.js";
+import { PACKAGE_FILE } from "../project/packages.js";
+import { nameOf } from "../project/paths.js";
+import type { Project } from "../project/project.js";
+import { TSCONFIG_FILE } from "../project/tsconfigs.js";
+import { roleOfPath, Use, type FileFacts } from "#source";
+import type { EntryPoint } from "./entry.js";
+import { MENTIONS, resolveMention } from "./mentions.js";
+
+/** Whatever one of these names is loaded. */
+const HOST_MANIFEST =
+  /(^|[/.-])(hooks|plugin|manifest|mcp|extension|action|wrangler|serverless|template|vercel|netlify|angular|project|nodemon|langgraph|function)\.(jsonc?|ya?ml|toml)$|\.html$/;
+/** These start programs. */
+const LAUNCHER =
+  /(^|\/)((Docker|Container|Proc)file[^/]*|SKILL\.md|bin\/[^/.]+)$|\.(service|plist|sh|bash|cmd|ps1|jsonc?|ya?ml|toml|[dD]ockerfile)$/;
+const INVENTORY =
+  /(^|\/)([^/]*[.-]lock\.\w+|[^/]*(lint|prettier|biome|knip|fallow|codecov|coverage|baseline)[^/]*|\.fitness-gate\/.*)$/;
+const DEPLOYMENT_SCRIPT = /(^|\/)(ecosystem|pm2|sst)\.config\.[^/]+$/;
+const BUILD_SCRIPT =
+  /(^|[/._-])(build|bundle|compile|esbuild|rollup|rolldown|webpack|rspack|vite|tsup|tsdown|forge)([._-][^/]*)?\.[cm]?[jt]s$/;
+const BUNDLER =
+  /^(esbuild|rollup|rolldown|webpack|@rspack\/core|vite|tsup|tsdown|unbuild|bun|@vercel\/ncc)\b/;
+
+/** Whether a file that is not source can bear on the analysis. */
+export function isManifest(path: string): boolean {
+  return (HOST_MANIFEST.test(path) || LAUNCHER.test(path)) && !INVENTORY.test(path);
+}
+
+/** Entry points that other tools' files name, and the files that development tools name. */
+export async function readManifests(project: Project): Promise<{ entries: EntryPoint[]; tools: string[] }> {
+  const isOwn = (path: string): boolean => PACKAGE_FILE.test(path) || TSCONFIG_FILE.test(path);
+  const paths = project.paths.filter(
+    (path) => isManifest(path) && !isOwn(path) && roleOfPath(path) !== "test",
+  );
+  const entries: EntryPoint[] = [];
+  const tools: string[] = [];
+  for (const [from, mentions] of await derive(project, paths, MENTIONS)) {
+    const isHost = HOST_MANIFEST.test(from);
+    const isShipped =
+      mentions.length > 0 &&
+      (project.roleOf(from) === "production" || /^(\.[\w-]+-plugin|public)\//.test(from));
+    for (const { path, how } of mentions) {
+      for (const file of how !== "named" || isHost ? resolveMention(project, path, from) : []) {
+        const role = project.roleOf(file);
+        // A host loads what its manifest names, even from scripts/. A shell script may be a developer's.
+        const isWanted =
+          role === "production" ||
+          (role === "development" && (isHost || from.endsWith("file")) && how === "run");
+        if (isShipped && isWanted)
+          entries.push({ file, kind: how === "run" ? "program" : "hosted", reason: `named in ${from}` });
+        else tools.push(file);
+      }
+    }
+  }
+  return { entries, tools };
+}
+
+/** The entry lists of bundlers and process managers, which are configured in JavaScript. */
+export async function readBuildScripts(project: Project): Promise<EntryPoint[]> {
+  const isScript = (path: string): boolean =>
+    (BUILD_SCRIPT.test(path) || DEPLOYMENT_SCRIPT.test(path)) &&
+    !/(^|\/)(src|examples?)\//.test(path) &&
+    /^(production|development)$/.test(project.roleOf(path)) &&
+    project.roleOf(project.packages.around(path).path) === "production";
+  const entries: EntryPoint[] = [];
+  for (const [from, facts] of await readFacts(project, project.sources.paths.filter(isScript))) {
+    const bundles =
+      facts.strings.includes("Bun") || facts.imports.some(({ specifier }) => BUNDLER.test(specifier));
+    if (!bundles && !/\.config\./.test(nameOf(from))) continue;
+    for (const file of namedFiles(facts).flatMap((pattern) => project.patterns.files(pattern, from))) {
+      if (project.roleOf(file) === "production" && file !== from)
+        entries.push({ file, kind: "hosted", reason: `built by ${from}` });
+    }
+  }
+  return entries;
+}
+
+/** The paths of source files in a file's strings. */
+export function namedFiles({ units, strings }: FileFacts): string[] {
+  return units.flatMap(({ uses }) =>
+    uses.flatMap((use, at) => (at % 4 === 0 && use === Use.file ? [strings[uses[at + 1]!]!] : [])),
+  );
+}

@@ -1,0 +1,161 @@
+import { Flag, Op, Use, type Term } from "#source";
+import type { Analysis } from "../analysis/analyse.js";
+import { holderOf, Status, statusOf } from "../analysis/orphans.js";
+import { declarationsOf } from "../program/exports.js";
+import type { Module, Node } from "../program/module.js";
+import { addTo } from "../project/paths.js";
+
+/** Something that refers to an orphan without making it live. */
+export interface Referrer {
+  kind:
+    | "dead code"
+    | "unreachable code"
+    | "silent listener"
+    | "unread property"
+    | "unread variable"
+    | "barrel"
+    | "type"
+    | "unused import"
+    | "test"
+    | "development";
+  file: string;
+  symbol?: string;
+  line?: number;
+}
+
+export interface Reference {
+  referrer: Referrer;
+  /** The dead unit that makes the reference, if it is one. */
+  from?: Node;
+}
+
+/** Indexes the references to dead units, from all code that was read. */
+export class References {
+  readonly #toNode = new Map<Node, Reference[]>();
+  readonly #toModule = new Map<Module, Reference[]>();
+  readonly #deadMembers = new Map<string, Node[]>();
+
+  constructor(private readonly analysis: Analysis) {
+    const dead = analysis.judged.flatMap((module) =>
+      module.nodes.flatMap((node, index) => (!node || isDead(node) ? [module.node(index)] : [])),
+    );
+    for (const node of dead) {
+      if (node.unit.key !== undefined) addTo(this.#deadMembers, node.module.string(node.unit.key), node);
+    }
+    for (const node of dead) this.#readUses(node);
+    for (const module of analysis.judged) this.#readImports(module);
+  }
+
+  /** For a file's top level: the references to the file. */
+  to(node: Node): Reference[] {
+    const all = (node.index === 0 ? this.#toModule.get(node.module) : this.#toNode.get(node)) ?? [];
+    return all.filter(({ from }) => !from || !isWithin(node, from));
+  }
+
+  #add(target: Node, reference: Reference): void {
+    if (!isDead(target)) return;
+    addTo(this.#toNode, target, reference);
+    if (reference.referrer.file !== target.module.path) addTo(this.#toModule, target.module, reference);
+  }
+
+  #readUses(from: Node): void {
+    const { module, unit } = from;
+    let reference: Reference | undefined;
+    for (let at = 0; at < unit.uses.length; at += 4) {
+      if (unit.uses[at] !== Use.touch) continue;
+      reference ??= { referrer: describe(from), from };
+      for (const target of this.#targetsOf(module, unit.uses[at + 1]!)) this.#add(target, reference);
+    }
+  }
+
+  #targetsOf(module: Module, term: Term): Node[] {
+    if (module.op(term) !== Op.member) return declarationsOf(module, term);
+    const { evaluator } = this.analysis;
+    const name = module.string(module.second(term));
+    const namesakes = this.#deadMembers.get(name);
+    if (!namesakes) return declarationsOf(module, term);
+    return evaluator.valuesOf(module, module.first(term)).flatMap((owner) => {
+      if (owner.kind === "module") return declarationsOf(module, term);
+      if (owner.kind === "unknown") return namesakes.length === 1 ? namesakes : [];
+      const type =
+        owner.kind === "node"
+          ? owner
+          : owner.kind === "typed" || owner.kind === "family"
+            ? owner.node
+            : undefined;
+      const isOf = (member: Node): boolean =>
+        evaluator.shapes.of(type!).lineage.has(member.parent!) ||
+        (owner.kind !== "node" && evaluator.shapes.of(member.parent!).lineage.has(type!)) ||
+        (type!.unit.kind === "type" && evaluator.shapes.admits(type!, member.parent!));
+      return type ? namesakes.filter(isOf) : [];
+    });
+  }
+
+  #readImports(module: Module): void {
+    const { path: file, facts } = module;
+    const exported = new Set(facts.exports.filter((_, at) => at % 2 === 1));
+    const types = new Set<Term>(facts.typeQueries);
+    const terms = [...module.marks.keys()];
+    for (const term of terms) if (module.op(term) === Op.type) types.add(module.first(term));
+    for (const term of terms) {
+      if (module.op(term) !== Op.imported) continue;
+      const { line, kind: how } = facts.imports[module.first(term)]!;
+      for (const target of declarationsOf(module, term)) {
+        if (!isDead(target) || this.#toNode.get(target)?.some(({ referrer }) => referrer.file === file))
+          continue;
+        const kind = exported.has(term)
+          ? "barrel"
+          : types.has(term) || how === "type"
+            ? "type"
+            : "unused import";
+        this.#add(target, { referrer: { kind, file, line } });
+      }
+    }
+    module.links.forEach(({ modules }, at) => {
+      const { line } = facts.imports[at]!;
+      for (const target of modules) {
+        if (facts.stars.includes(at)) this.#addBarrel(target, { kind: "barrel", file, line });
+        else if (
+          isDead(module.node(0)) &&
+          facts.imports[at]!.kind === "static" &&
+          !this.#toModule.get(target)?.some((it) => it.referrer.file === file)
+        ) {
+          addTo(this.#toModule, target, {
+            referrer: { kind: "dead code", file, line },
+            from: module.node(0),
+          });
+        }
+      }
+    });
+  }
+
+  #addBarrel(target: Module, referrer: Referrer): void {
+    target.facts.units.forEach(({ flags }, index) => {
+      if (flags & Flag.exported) this.#add(target.node(index), { referrer });
+    });
+  }
+}
+
+const isDead = (node: Node): boolean => statusOf(node.tier) === Status.dead;
+
+function isWithin(outer: Node, inner: Node): boolean {
+  for (let at: Node | undefined = inner; at; at = at.parent) if (at === outer) return true;
+  return false;
+}
+
+/** Why a unit that refers to something does not count. */
+function describe(node: Node): Referrer {
+  const holder = node.unit.symbol === "" ? holderOf(node) : node;
+  const { symbol, line } = holder.unit;
+  const place = { file: node.module.path, ...(symbol !== "" && { symbol, line }) };
+  if (isDead(holder)) return { kind: "dead code", ...place };
+  let edge = node;
+  while (edge.parent !== holder && isDead(edge.parent!)) edge = edge.parent!;
+  if (edge.unit.kind !== "branch")
+    return { kind: edge.unit.key === undefined ? "unread variable" : "unread property", ...place };
+  const { uses } = edge.parent!.unit;
+  const isListener = uses.some(
+    (use, at) => at % 4 === 0 && use === Use.listen && uses[at + 1] === edge.index,
+  );
+  return { kind: isListener ? "silent listener" : "unreachable code", ...place };
+}

@@ -1,0 +1,42 @@
+import { listSome } from "#core";
+import type { Node } from "../program/module.js";
+import { show } from "./place.js";
+import type { Referrer } from "./referrers.js";
+import type { Siblings } from "./siblings.js";
+
+/** In the order in which a message lists them. */
+const PHRASES: Record<Referrer["kind"], string> = {
+  "unreachable code": "code that can never run or only mentions it",
+  "silent listener": "a listener for an event that nothing emits",
+  "unread property": "a property that nothing reads",
+  "unread variable": "a variable that nothing reads",
+  "dead code": "dead code",
+  test: "tests",
+  development: "development code",
+  "unused import": "an import that is never used",
+  type: "types",
+  barrel: "a re-export",
+};
+
+export function describeReferrers(referrers: readonly Referrer[]): string {
+  const parts = Object.entries(PHRASES).flatMap(([kind, phrase]) => {
+    const places = referrers.filter((it) => it.kind === kind).map(show);
+    return places.length === 0 ? [] : [`${phrase} (${listSome(places, 2)})`];
+  });
+  if (parts.length === 0) return "Nothing refers to it.";
+  const last = parts.pop()!;
+  return `It is referred to only by ${parts.length > 0 ? `${parts.join(", ")} and ` : ""}${last}.`;
+}
+
+export function subjectOf({ index, unit }: Node): string {
+  return index === 0 ? "this file" : unit.symbol;
+}
+
+export function orphanFix(node: Node, siblings: Siblings | undefined, lostItsCaller: boolean): string {
+  if (lostItsCaller) return "Restore its use, or delete it along with its last caller.";
+  if (siblings)
+    return `Wire it where ${listSome(siblings.siblings, 2)} ${siblings.siblings.length > 1 ? "are" : "is"} used, in ${show(siblings)}, or delete it.`;
+  const verb =
+    node.index === 0 ? "Import and use it in" : node.unit.kind === "function" ? "Call it from" : "Use it in";
+  return `${verb} code that production runs, or delete it.`;
+}

@@ -1,0 +1,125 @@
+import { changedFiles, createFinding, findRenames, type Finding } from "#core";
+import { isSourcePath } from "#source";
+import { analyse, type Analysis, type Roots } from "../analysis/analyse.js";
+import { traceHistory, type History } from "../analysis/history.js";
+import { declarationsIn, orphansIn, Status, statusOf } from "../analysis/orphans.js";
+import { cachedSurvey, keepSurvey, keyOf, surveyOfBaseline, type Survey } from "../analysis/survey.js";
+import type { EntryPoint } from "../entries/entry.js";
+import { explainOrphans } from "../explain/findings.js";
+import { placeOf } from "../explain/place.js";
+import { Tier, type Module, type Node } from "../program/module.js";
+import type { Tree } from "../project/project.js";
+import type { Subject } from "../subject.js";
+import { skippedFinding, unparsedFindings, type OrphanResult } from "./result.js";
+
+export interface ChangeRoots extends Roots {
+  /** The entry points before the patch, where they differ. */
+  baseEntries?: readonly string[] | undefined;
+}
+
+/** What a patch caused: the orphans that it adds, and the code whose last caller it removes. */
+export async function judgeChange(
+  tree: Tree,
+  { patch, before }: NonNullable<Subject["change"]>,
+  roots: ChangeRoots,
+): Promise<OrphanResult> {
+  const baseRoots = { entries: roots.baseEntries ?? roots.entries, waivers: roots.waivers };
+  const isSame = !roots.waivers?.length && keyOf(tree, roots) === keyOf(before, baseRoots);
+  const known = isSame ? cachedSurvey(tree, roots) : undefined;
+  if (known?.entries.length && !roots.entries) return resultOf(known, [], []);
+  const analysis = await analyse(tree, roots);
+  const survey = keepSurvey(tree, roots, analysis);
+  const baseline = await surveyOfBaseline(before, baseRoots);
+  const changes = changedFiles(before.snapshot, tree.snapshot).filter(({ path }) => isSourcePath(path));
+  const mayMove = changes.some((it) => !it.before) && changes.some((it) => !it.after);
+  const renames = mayMove
+    ? await findRenames(patch.repository, patch.before, patch.after)
+    : new Map<string, string>();
+  const history = await traceHistory(analysis, before, baseline, renames);
+  const isOld = (node: Node): boolean =>
+    (history(node)?.status ?? -1) >= statusOf(node.tier) && statusOf(node.tier) !== Status.live;
+  const caused = analysis.judged.flatMap((module) => orphansIn(module, isOld));
+  const changed = new Set(changes.map(({ path }) => path));
+  const touched = analysis.judged.filter(({ path }) => changed.has(path));
+  const { packages } = analysis.program.project;
+  const findings = [
+    ...(await explainOrphans(analysis, caused, history)),
+    ...(roots.entries ? [] : addedEntries(survey.entries, baseline.entries, renames)),
+    ...exemptMoves(analysis, baseline, renames),
+    ...unparsedFindings(touched, "review"),
+    ...grownOrphans(touched, history, new Set(caused)),
+    ...analysis.skipped
+      .filter((it) => changes.some(({ path }) => packages.around(path).path === it))
+      .map(skippedFinding),
+  ];
+  return resultOf(survey, findings, await explainOrphans(analysis, waivedOrphans(analysis, new Set(caused))));
+}
+
+function resultOf({ entries, files }: Survey, findings: Finding[], standing: Finding[]): OrphanResult {
+  return { findings, entries: structuredClone(entries), files: files.map(([path]) => path), standing };
+}
+
+/** Old orphans that a waiver names or reaches. */
+function waivedOrphans({ judged, waivers }: Analysis, caused: ReadonlySet<Node>): Node[] {
+  if (waivers.length === 0) return [];
+  const named = new Set(waivers.map(({ file }) => file));
+  const isCovered = (node: Node): boolean => node.tier >= Tier.waived || named.has(node.module.path);
+  const all = judged.flatMap((module) => orphansIn(module).filter(isCovered));
+  return all.filter((node) => !caused.has(node) && statusOf(node.tier) === Status.dead);
+}
+
+function addedEntries(
+  entries: readonly EntryPoint[],
+  before: readonly EntryPoint[],
+  renames: ReadonlyMap<string, string>,
+): Finding[] {
+  // A project's first entry point hides nothing: without it there was no judging at all.
+  if (before.length === 0) return [];
+  const known = new Set(before.map(({ file, kind }) => `${kind} ${file}`));
+  const isKnown = ({ file, kind }: EntryPoint): boolean =>
+    [file, renames.get(file)].some((path) => known.has(`${kind} ${path}`) || known.has(`hosted ${path}`));
+  return [...new Map(entries.filter((it) => !isKnown(it)).map((it) => [it.file, it])).values()].map(
+    ({ file, kind, reason }) =>
+      createFinding("entry-added", {
+        file,
+        message: `The patch makes this file an entry point (${reason}), so all that it reaches counts as live.`,
+        fix: "Have a person approve it, or wire the code from an existing entry point.",
+        evidence: { kind, reason },
+      }),
+  );
+}
+
+function exemptMoves(
+  { judged }: Analysis,
+  baseline: Survey,
+  renames: ReadonlyMap<string, string>,
+): Finding[] {
+  const [was, is] = [new Set(baseline.files.map(([path]) => path)), new Set(judged.map(({ path }) => path))];
+  return [...renames]
+    .filter(([to, from]) => was.has(from) && !is.has(to) && isSourcePath(to))
+    .map(([file, from]) =>
+      createFinding("moved-to-exempt-path", {
+        file,
+        message: `${from} was production source. Here it is no longer judged.`,
+        fix: "Keep it where it was and wire it, delete it, or have a person approve the move.",
+        evidence: { from },
+      }),
+    );
+}
+
+function grownOrphans(modules: readonly Module[], history: History, caused: ReadonlySet<Node>): Finding[] {
+  return modules
+    .flatMap((module) => orphansIn(module))
+    .flatMap((node) =>
+      node.index === 0 ? declarationsIn(node.module).filter(({ unit }) => unit.parent === 0) : [node],
+    )
+    .filter((node) => !caused.has(node) && statusOf(node.tier) === Status.dead)
+    .filter((node) => history(node)?.status === Status.dead && node.unit.size > history(node)!.size)
+    .map((node) =>
+      createFinding("orphan-grown", {
+        ...placeOf(node),
+        message: `${node.unit.symbol} grew, but no entry point reached it before the patch and none does now.`,
+        fix: "Wire it, if the change is meant to take effect.",
+      }),
+    );
+}

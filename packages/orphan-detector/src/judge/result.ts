@@ -1,0 +1,34 @@
+import { createFinding, type Finding } from "#core";
+import type { EntryPoint } from "../entries/entry.js";
+import type { Module } from "../program/module.js";
+
+export interface OrphanResult {
+  findings: Finding[];
+  entries: EntryPoint[];
+  /** The production files: those that were judged. */
+  files: string[];
+  /** For a patch: the orphans that it did not cause, and that a waiver covers. */
+  standing: Finding[];
+}
+
+export function unparsedFindings(modules: readonly Module[], severity: Finding["severity"]): Finding[] {
+  return modules.flatMap(({ path, facts: { problem } }) =>
+    problem
+      ? createFinding("unparsed-source", {
+          file: path,
+          line: problem.line,
+          severity,
+          message: `The file cannot be parsed: ${problem.message} All that it imports counts as used.`,
+          fix: "Correct the syntax at that line.",
+        })
+      : [],
+  );
+}
+
+export function skippedFinding(file: string): Finding {
+  return createFinding("package-not-judged", {
+    file,
+    message: "No entry point of this package was found, so its source is not judged.",
+    fix: 'Give it a "bin", "main", "exports" or start script, or list "entries" in the policy.',
+  });
+}

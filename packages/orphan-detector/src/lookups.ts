@@ -1,0 +1,43 @@
+// Parts of the analysis that other checks ask for on their own.
+import { runnableEntries } from "./analysis/scope.js";
+import type { EntryPoint } from "./entries/entry.js";
+import { inferEntries } from "./entries/infer.js";
+import { Program, readFacts } from "./program/program.js";
+import { readProject, type Tree } from "./project/project.js";
+import { isSourcePath, OWN_MODULE, type Import } from "#source";
+
+export async function findEntryPoints(tree: Tree): Promise<EntryPoint[]> {
+  const project = await readProject(tree);
+  const { entries } = await inferEntries(project);
+  const program = new Program(project);
+  await program.load(project.sources.paths.filter((path) => project.roleOf(path) === "production"));
+  await tree.store.save();
+  return [...entries, ...runnableEntries(program, entries)];
+}
+
+export interface ResolvedImport extends Import {
+  /** The source files of the tree that it may load; none for a package or a built-in. */
+  files: string[];
+}
+
+/** What each of these files imports, requires or re-exports. Files that are not source are left out. */
+export async function resolveImports(
+  tree: Tree,
+  paths: Iterable<string>,
+): Promise<Map<string, ResolvedImport[]>> {
+  const wanted = [...paths].filter(
+    (path) => isSourcePath(path) && tree.snapshot.files.get(path)?.mode.startsWith("100"),
+  );
+  const found = new Map<string, ResolvedImport[]>();
+  if (wanted.length === 0) return found;
+  const { resolver } = await readProject(tree);
+  for (const [path, { imports }] of await readFacts(tree, wanted)) {
+    const others = imports.filter(({ specifier }) => specifier !== OWN_MODULE);
+    found.set(
+      path,
+      others.map((it) => ({ ...it, files: resolver.resolve(it.specifier, path) })),
+    );
+  }
+  await tree.store.save();
+  return found;
+}

@@ -1,0 +1,87 @@
+import { factsFromText, factsOfBundle, loadFactsExtractor, Op, OWN_MODULE, type FileFacts } from "#source";
+import { derive, type Derivation } from "../cache/derive.js";
+import { CODE_EXTENSION, COMPONENT, folderOf } from "../project/paths.js";
+import type { Project, Tree } from "../project/project.js";
+import { Module, type Link } from "./module.js";
+import { outsideOf } from "./values.js";
+
+const FACTS: Derivation<FileFacts> = {
+  name: "facts",
+  variant: (path) => CODE_EXTENSION.exec(path)?.[1] ?? (COMPONENT.test(path) ? "component" : "js"),
+  async make(files) {
+    const extract = await loadFactsExtractor();
+    return files.map(({ path, text }) =>
+      COMPONENT.test(path)
+        ? factsFromText(text)
+        : (factsOfBundle(path, text) ?? extract(CODE_EXTENSION.test(path) ? path : `${path}.js`, text)),
+    );
+  },
+};
+
+export function readFacts(tree: Tree, paths: Iterable<string>): Promise<Map<string, FileFacts>> {
+  return derive(tree, paths, FACTS);
+}
+
+/** Files with their facts, linked to each other. */
+export class Program {
+  readonly modules = new Map<string, Module>();
+  /** The names under which the code defines a function. */
+  readonly functionNames = new Set<string>();
+
+  constructor(readonly project: Project) {}
+
+  /** Adds these files and all that they may import. */
+  async load(paths: Iterable<string>): Promise<void> {
+    const added: Module[] = [];
+    for (let wanted = [...paths]; ;) {
+      const missing = new Set(wanted.filter((path) => !this.modules.has(path)));
+      if (missing.size === 0) break;
+      wanted = [];
+      for (const [path, facts] of await readFacts(this.project, missing)) {
+        const module = new Module(path, facts);
+        this.modules.set(path, module);
+        added.push(module);
+        for (const { specifier } of facts.imports)
+          wanted.push(...this.project.resolver.resolve(specifier, path));
+        for (const pattern of computedImports(facts))
+          wanted.push(...this.project.patterns.files(module.string(pattern), path));
+        wanted.push(...this.jsxRuntimeOf(module));
+      }
+    }
+    for (const module of added) this.#link(module);
+  }
+
+  /** The files behind `jsxImportSource`, where that is a part of the repository. */
+  jsxRuntimeOf({ path, facts }: Module): string[] {
+    if (!facts.jsx) return [];
+    const { tsconfigs, resolver } = this.project;
+    const sources = [
+      facts.jsx.importSource,
+      ...tsconfigs.above(folderOf(path)).map((it) => it.jsxImportSource),
+    ];
+    const source = sources.find(Boolean);
+    return source
+      ? ["jsx-runtime", "jsx-dev-runtime"].flatMap((it) => resolver.resolve(`${source}/${it}`, path))
+      : [];
+  }
+
+  #link(module: Module): void {
+    const { path, facts } = module;
+    const modulesAt = (paths: string[]): Module[] => paths.map((it) => this.modules.get(it)!);
+    module.links = facts.imports.map(({ specifier }): Link => {
+      const modules =
+        specifier === OWN_MODULE ? [module] : modulesAt(this.project.resolver.resolve(specifier, path));
+      return { modules, outside: modules.length > 0 ? undefined : outsideOf(specifier) };
+    });
+    for (const pattern of computedImports(facts)) {
+      module.matches.set(pattern, modulesAt(this.project.patterns.files(module.string(pattern), path)));
+    }
+    for (const { key } of facts.units) if (key !== undefined) this.functionNames.add(module.string(key));
+  }
+}
+
+function computedImports({ terms }: FileFacts): number[] {
+  const patterns: number[] = [];
+  for (let at = 0; at < terms.length; at += 3) if (terms[at] === Op.modules) patterns.push(terms[at + 1]!);
+  return patterns;
+}

@@ -1,0 +1,47 @@
+// Paths within a snapshot: forward slashes, no leading dot, and "" for the root.
+import { posix } from "node:path";
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function joinPath(folder: string, path: string): string {
+  const joined = posix.normalize(`${folder || "."}/${path}`).replace(/\/$/, "");
+  return joined === "." ? "" : joined;
+}
+
+export function isUnder(folder: string, path: string): boolean {
+  return (
+    folder === "" ||
+    (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/"))
+  );
+}
+
+/** What follows `folder` in a path under it. */
+export function below(folder: string, path: string): string {
+  return folder === "" ? path : path.slice(folder.length + 1);
+}
+
+/** The folder itself, then each one above it, the root last. */
+export function upwards(folder: string): string[] {
+  const folders = [folder];
+  for (let at = folder; at !== "";) folders.push((at = folderOf(at)));
+  return folders;
+}
+
+export const CODE_EXTENSION = /\.([cm]?[jt]s|[jt]sx)$/;
+
+/** Files of other languages that import JavaScript. They are read as text, and never judged. */
+export const COMPONENT = /\.(vue|svelte|astro|mdx|marko)$/;
+
+export function stemOf(path: string): string {
+  return path.replace(/(\.d)?\.([cm]?[jt]s|[jt]sx)$/, "");
+}
+
+export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}

@@ -1,0 +1,103 @@
+// Paths that code builds at run time, with `*` for each part that its syntax does not tell.
+import { roleOfPath } from "#source";
+import { globMatcher } from "./globs.js";
+import type { Packages } from "./packages.js";
+import { addTo, below, folderOf, isUnder, joinPath, nameOf, stemOf, upwards } from "./paths.js";
+import type { Sources } from "./sources.js";
+
+const RELATIVE = /^\.\.?(\/|$)/;
+/** A name that more files than this have tells nothing. */
+const MOST_NAMESAKES = 3;
+
+export class Patterns {
+  #byName: Map<string, string[]> | undefined;
+  #folders: Map<string, string[]> | undefined;
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly packages: Packages,
+  ) {}
+
+  /** The source files that a path in the file `from` may name. */
+  files(pattern: string, from: string): string[] {
+    const tail = knownTail(pattern);
+    if (!/[a-z]/i.test(stemOf(tail)) && !RELATIVE.test(pattern)) return [];
+    for (const place of this.#places(pattern, from)) {
+      const found = place.includes("*") ? this.#matching(place, from) : this.sources.at(place);
+      if (found.length > 0) return found;
+    }
+    return tail.includes("*") ? [] : this.#endingIn(tail, from);
+  }
+
+  /** The folders of source files that a path may name. One is `certain` when the path says where it starts. */
+  folders(pattern: string, from: string): { folder: string; certain: boolean }[] {
+    const path = pattern.replace(/(\/[^/]*\*[^/]*)+$/, "");
+    const tail = knownTail(path);
+    if (!/[a-z]/i.test(tail) || tail.includes("*")) return [];
+    this.#folders ??= byName(new Set([...new Set(this.sources.paths.map(folderOf))].flatMap(upwards)));
+    const namesakes = this.#folders.get(nameOf(tail)) ?? [];
+    const places = this.#places(path, from).flatMap((it) => [...this.sources.origins(it), it]);
+    const exact = places.find((it) => namesakes.includes(it));
+    if (exact !== undefined) return [{ folder: exact, certain: !path.startsWith("*") }];
+    const { folder: home } = this.packages.around(from);
+    const found = namesakes.filter((it) => isUnder(home, it) && `/${it}`.endsWith(`/${tail}`));
+    return found.map((folder) => ({ folder, certain: false }));
+  }
+
+  /** A path may start at its file, at its package or at the root. */
+  #places(pattern: string, from: string): string[] {
+    const starts = [folderOf(from), this.packages.around(from).folder, ""];
+    const path = RELATIVE.test(pattern) ? pattern : knownTail(pattern);
+    // An unknown start and a common name could be any file's neighbour.
+    if (path !== pattern && stemOf(path) === "index") return [];
+    return [...new Set(starts.map((start) => joinPath(start, path)))].slice(
+      0,
+      /^[./]*\*[^/]*$/.test(path) ? 1 : 3,
+    );
+  }
+
+  #matching(pattern: string, from: string): string[] {
+    if (/\.(json|md|ya?ml|txt|css|html|node|wasm)$/.test(pattern)) return [];
+    for (const place of [...this.sources.origins(pattern), pattern]) {
+      const start = folderOf(place.slice(0, place.search(/[*{]/) + 1));
+      const rest = stemOf(below(start, place))
+        .replace(/\.(\{[\w,]+\}|\*)$/, "")
+        .replace(/[()[\]]/g, "\\$&");
+      // An unknown part may span folders, but not so as to take in all that lies around the file itself.
+      const deep = isUnder(start, from) ? [] : [`**/${rest}`];
+      const matches = globMatcher([rest, `${rest}/index`, ...deep]);
+      const isTest = (path: string): boolean => roleOfPath(below(start, path)) === "test";
+      const found = this.sources.paths.filter(
+        (path) =>
+          isUnder(start, path) && path !== from && matches(stemOf(below(start, path))) && !isTest(path),
+      );
+      if (found.length > 0) return found;
+    }
+    return [];
+  }
+
+  #endingIn(tail: string, from: string): string[] {
+    this.#byName ??= byName(
+      this.sources.paths.filter((it) => roleOfPath(it) === "production" && !this.sources.isBuilt(it)),
+    );
+    const stem = stemOf(tail).replace(/^(.*\/)?(dist|build|out|lib)\//, "");
+    if (stem === "index") return [];
+    const all = (this.#byName.get(nameOf(stem)) ?? []).filter((path) =>
+      `/${stemOf(path)}`.endsWith(`/${stem}`),
+    );
+    const near = all.filter((path) => this.packages.around(path) === this.packages.around(from));
+    const found = near.length > 0 ? near : all;
+    return found.length > MOST_NAMESAKES ? [] : found;
+  }
+}
+
+/** What follows the unknown or relative start of a path. */
+function knownTail(pattern: string): string {
+  return pattern.replace(/^((\*+|\.\.?|file)?\/)+/, "").replace(/^\*(?=\w+\/)/, "");
+}
+
+function byName(paths: Iterable<string>): Map<string, string[]> {
+  const index = new Map<string, string[]>();
+  for (const path of paths) addTo(index, nameOf(stemOf(path)), path);
+  return index;
+}

@@ -1,0 +1,154 @@
+import { isBuiltin } from "node:module";
+import {
+  exports as resolveExports,
+  imports as resolveImports,
+  type Package as Manifest,
+} from "resolve.exports";
+import { objectOf, stringsIn, textOf } from "./json.js";
+import type { Package, Packages } from "./packages.js";
+import { folderOf, joinPath } from "./paths.js";
+import type { Sources } from "./sources.js";
+import type { Tsconfigs } from "./tsconfigs.js";
+
+const PACKAGE_NAME = /^((?:@[^/]+\/)?[^/]+)(.*)$/s;
+
+/** Turns specifiers into source files, from the snapshot alone: no build and no node_modules. */
+export class Resolver {
+  readonly #byFolder = new Map<string, Map<string, string[]>>();
+  readonly #exported = new Map<string, string[]>();
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly packages: Packages,
+    private readonly tsconfigs: Tsconfigs,
+  ) {}
+
+  /** Several files where conditions or platforms choose one; none for code outside the repository. */
+  resolve(specifier: string, from: string): string[] {
+    const folder = folderOf(from);
+    let known = this.#byFolder.get(folder);
+    if (!known) this.#byFolder.set(folder, (known = new Map()));
+    let found = known.get(specifier);
+    if (!found) known.set(specifier, (found = this.#find(specifier.replace(/(?<=.)\?.*$/s, ""), from)));
+    return found;
+  }
+
+  /** The files behind a subpath of a package, such as `.` or `./tools`. */
+  exportsOf(home: Package, subpath: string): string[] {
+    const key = `${home.folder}\0${subpath}`;
+    let found = this.#exported.get(key);
+    if (!found) this.#exported.set(key, (found = this.#findExport(home, subpath)));
+    return found;
+  }
+
+  #find(specifier: string, from: string): string[] {
+    if (/^\.\.?(\/|$)/.test(specifier)) return this.sources.at(joinPath(folderOf(from), specifier));
+    if (specifier === "" || specifier.startsWith("node:")) return [];
+    const home = this.packages.around(from);
+    const aliased = this.#aliased(specifier, from);
+    if (aliased.length > 0 || isBuiltin(specifier)) return aliased;
+    const found = specifier.startsWith("#")
+      ? underEachCondition(home, "imports", specifier).flatMap((target) =>
+          target.startsWith(".")
+            ? this.sources.at(joinPath(home.folder, target))
+            : this.#inPackage(target, home),
+        )
+      : this.#inPackage(specifier, home);
+    return found.length > 0 ? [...new Set(found)] : this.#guessAlias(specifier, home);
+  }
+
+  #aliased(specifier: string, from: string): string[] {
+    for (const { aliases, baseUrl, folder } of this.tsconfigs.above(folderOf(from))) {
+      const targets = aliases ? substitute(aliases.paths, specifier) : [];
+      const places = targets.map((it) =>
+        it.startsWith("${configDir}")
+          ? joinPath(folder, it.slice(12))
+          : joinPath(baseUrl ?? aliases!.folder, it),
+      );
+      if (baseUrl !== undefined) places.push(joinPath(baseUrl, specifier));
+      for (const place of places) {
+        const found = this.sources.at(place);
+        if (found.length > 0) return found;
+      }
+    }
+    return [];
+  }
+
+  #inPackage(specifier: string, from: Package): string[] {
+    const [, name = "", rest = ""] = PACKAGE_NAME.exec(specifier) ?? [];
+    const home = this.packages.named(name, from);
+    return home ? this.exportsOf(home, `.${rest}`) : [];
+  }
+
+  #findExport(home: Package, subpath: string): string[] {
+    const { main, module, browser, source } = home.manifest;
+    const whole = subpath === ".";
+    const choices = [
+      underEachCondition(home, "exports", subpath),
+      whole ? stringsIn([main, module, textOf(browser), source]) : [subpath],
+      // A bundler's output need not be named like its source.
+      [`src/${whole ? "index" : subpath}`],
+      whole ? ["index"] : [],
+    ];
+    const found = choices.map((targets) =>
+      targets.flatMap((it) => this.sources.at(joinPath(home.folder, it))),
+    );
+    return [...new Set(found.find((files) => files.length > 0))];
+  }
+
+  /** An alias that only a bundler's configuration defines, such as `@/` or `$lib/`. No dependency has that name. */
+  #guessAlias(specifier: string, home: Package): string[] {
+    if (
+      this.packages.dependsOn(home, PACKAGE_NAME.exec(specifier)?.[1] ?? "") ||
+      !/^[@~$#/]|\//.test(specifier)
+    )
+      return [];
+    const rest = specifier.replace(/^[@~$#]*\/?/, "");
+    const places = [`src/${rest}`, rest, `app/${rest}`].map((it) =>
+      this.sources.at(joinPath(home.folder, it)),
+    );
+    return places.find((files) => files.length > 0) ?? [];
+  }
+}
+
+/** The targets of the most specific pattern in `paths` that matches. */
+function substitute(paths: Record<string, unknown>, specifier: string): string[] {
+  if (Object.hasOwn(paths, specifier)) return stringsIn(paths[specifier]);
+  let best: { head: string; targets: string[] } | undefined;
+  for (const pattern in paths) {
+    const [head = "", tail] = pattern.split("*");
+    if (tail === undefined || !specifier.startsWith(head) || !specifier.endsWith(tail)) continue;
+    if (best && best.head.length >= head.length) continue;
+    const middle = specifier.slice(head.length, specifier.length - tail.length);
+    best = { head, targets: stringsIn(paths[pattern]).map((it) => it.replace("*", () => middle)) };
+  }
+  return best?.targets ?? [];
+}
+
+/** Any condition may hold for some user, so each one's target counts. */
+function underEachCondition(
+  { manifest, name = "" }: Package,
+  field: "exports" | "imports",
+  subpath: string,
+): string[] {
+  if (manifest[field] === undefined) return [];
+  const resolve = field === "exports" ? resolveExports : resolveImports;
+  return [undefined, ...new Set(conditionsIn(manifest[field]))].flatMap((condition) =>
+    ["import", "require"].flatMap((format) => {
+      const conditions = condition === undefined ? [format] : [format, condition];
+      try {
+        return stringsIn(resolve({ ...manifest, name } as Manifest, subpath, { unsafe: true, conditions }));
+      } catch {
+        // The package does not offer this subpath under these conditions.
+        return [];
+      }
+    }),
+  );
+}
+
+function conditionsIn(value: unknown): string[] {
+  return Object.entries(objectOf(value)).flatMap(([key, inner]) => [
+    ...(/^[.#]/.test(key) ? [] : [key]),
+    ...conditionsIn(inner),
+  ]);
+}

@@ -1,0 +1,33 @@
+// Members that run although no code of the repository names them.
+
+/** The language calls these on any object. */
+export const LANGUAGE_CALLS = [
+  "toJSON",
+  "toString",
+  "toLocaleString",
+  "valueOf",
+  "then",
+  "next",
+  "return",
+  "throw",
+];
+
+/** Streams, event targets and the like call these on an object that they are given. */
+export const PLATFORM_CALLS = [
+  ..."handleEvent start pull cancel write writev read close abort transform flush end destroy".split(" "),
+  ..."on once emit removeListener addRequest lookup inspect".split(" "),
+];
+
+/** What a subclass of Error, Map, Set, Array, EventTarget or EventEmitter may override. */
+export const PLAIN_BASE_CALLS = [
+  ..."name message stack cause code get set add has delete clear push".split(" "),
+  ..."emit on once off addListener removeListener removeAllListeners prependListener".split(" "),
+  ..."addEventListener removeEventListener dispatchEvent".split(" "),
+];
+
+/** An emitter raises these by itself. */
+export const OWN_EVENTS = new Set(["error", "newListener", "removeListener"]);
+
+/** Methods of built-in collections, promises and emitters, which keep their arguments and call nothing on them. */
+export const KEEPING_METHOD =
+  /^(push|unshift|add|set|get|has|delete|includes|indexOf|concat|splice|fill|resolve|reject|emit|on|once|off|then|map|filter|reduce|sort|log|warn|error|debug|info|on[A-Z]\w*)$/;

@@ -1,0 +1,72 @@
+import { Flag, Trait, type Term } from "#source";
+import type { Module, Node, Reference } from "../program/module.js";
+import type { Outside, Values } from "../program/values.js";
+import { addTo } from "../project/paths.js";
+
+export interface Member extends Reference {
+  traits: number;
+}
+
+/** The members of a class, object or interface, with those that it inherits. */
+export interface Shape {
+  members: Map<string, Member[]>;
+  /** Itself and all that it extends. */
+  lineage: Set<Node>;
+  /** What it extends outside the repository. */
+  outsideBases: Outside[];
+  /** It may have members that are not listed. */
+  isPartial: boolean;
+}
+
+export class Shapes {
+  readonly #shapes = new Map<Node, Shape>();
+
+  constructor(private readonly valuesOf: (module: Module, term: Term) => Values) {}
+
+  of(node: Node): Shape {
+    const known = this.#shapes.get(node);
+    if (known) return known;
+    const shape: Shape = { members: new Map(), lineage: new Set([node]), outsideBases: [], isPartial: false };
+    this.#shapes.set(node, shape);
+    for (const ancestor of shape.lineage) this.#inherit(shape, ancestor);
+    return shape;
+  }
+
+  #inherit(shape: Shape, { module, unit }: Node): void {
+    const { members = [], bases = [] } = unit;
+    const own = new Map<string, Member[]>();
+    for (let at = 0; at < members.length; at += 3) {
+      addTo(own, module.string(members[at]!), { module, term: members[at + 1]!, traits: members[at + 2]! });
+    }
+    for (const [name, list] of own) {
+      const nearer = shape.members.get(name);
+      // A static member hides no instance member, and a private one nothing at all.
+      const visible = list.filter(
+        ({ traits }) =>
+          !nearer || traits & Trait.private || nearer.every((it) => (it.traits ^ traits) & Trait.static),
+      );
+      shape.members.set(name, [...(nearer ?? []), ...visible]);
+    }
+    if (unit.flags & Flag.partial) shape.isPartial = true;
+    for (const base of bases.flatMap((term) => this.valuesOf(module, term))) {
+      if (base.kind === "node") shape.lineage.add(base);
+      else if (base.kind === "typed" || base.kind === "family") shape.lineage.add(base.node);
+      else if (base.kind === "outside") shape.outsideBases.push(base);
+      else if (base.kind === "unknown") shape.isPartial = true;
+    }
+  }
+
+  /** Whether a value of this type could be the owner, by descent or by structure. */
+  admits(type: Node, owner: Node): boolean {
+    const shape = this.of(owner);
+    // An object literal may be cast, and JavaScript declares no fields.
+    if (shape.lineage.has(type) || owner.unit.kind !== "class" || !owner.module.isTyped) return true;
+    const mayHaveMore = shape.isPartial || shape.outsideBases.length > 0;
+    for (const [name, [member]] of this.of(type).members) {
+      if (member!.traits & Trait.private) return shape.isPartial;
+      if (!(member!.traits & (Trait.optional | Trait.static)) && !mayHaveMore && !shape.members.has(name))
+        return false;
+    }
+    return true;
+  }
+}
