@@ -64,7 +64,7 @@ const HABITS: [value: string, words: RegExp][] = [
 
 /** The preferences that a message states, or lets one infer. Questions and code state none. */
 export function remarksIn(message: string): Remark[] {
-  const prose = message.replaceAll("’", "'").replace(/```[^]*?(?:```|$)|^>.*/gm, "");
+  const prose = message.replaceAll("’", "'").replace(/```[^]*?(?:```|(?![^]))|^>.*/gm, "");
   const sentences = prose.split(/(?<=[。！？；\n])|(?<=[.!?;])\s/).map((sentence) => sentence.trim());
   return sentences
     .filter((sentence) => sentence.length <= 160 && !/[?？吗]$/.test(sentence))

@@ -3,7 +3,7 @@ import { countOf, unique } from "../collections.js";
 import type { TaskPattern } from "../patterns/tasks.js";
 import { OTHER } from "../tasks/fingerprint.js";
 import { needleOf } from "../tasks/words.js";
-import { excerpt, quoted } from "../text.js";
+import { excerpt, inert, quoted } from "../text.js";
 
 const MOST_TRIGGERS = 8;
 const MOST_EXAMPLES = 3;
@@ -78,7 +78,7 @@ function triggersOf({ domain, samples }: TaskPattern): string[] {
 
 /** A code span on one line, whatever backticks the text holds. */
 function code(text: string): string {
-  const line = excerpt(text, 1200);
+  const line = inert(excerpt(text, 1200));
   const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
 }

@@ -1,0 +1,140 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { checkHealth, contextFor, recordTask, trackCall } from "fitness-gate/evolution";
+import { expect, test } from "vitest";
+import { findPatterns, openWorkspace, searchLessons } from "#evolution";
+import { groupChains, withoutRepeats } from "../../packages/evolution/dist/patterns/chains.js";
+import { readRequest } from "../../packages/evolution/dist/tasks/fingerprint.js";
+import { governedRepo, tempDir, writeFiles } from "../support/index.js";
+import { project } from "./support.js";
+
+test.each([
+  ["Fix the failing tests", "fix/tests"],
+  ["Could you please rename these files?", "change/files"],
+  ["Why does the server use so much memory?", "explain/system"],
+  ["How much is coffee?", "look-up/commerce"],
+  ["帮我修复这个函数的报错", "fix/code"],
+  ["查询数据库里的用户", "look-up/data"],
+  ["请删除 tmp 目录下的旧文件", "remove/files"],
+  ["明天天气怎么样", "look-up/planning"],
+  ["hello", "other/other"],
+])("%s is %s", (request, expected) => {
+  const { intent, domain } = readRequest(request);
+  expect(`${intent}/${domain}`).toBe(expected);
+});
+
+const groupsOf = (...chains) =>
+  groupChains(chains.map((chain) => ({ steps: withoutRepeats(chain.split(" ")), count: 1 }))).length;
+
+test.each([
+  ["shell shell read read", "shell read read read", 1],
+  ["shell read", "shell read write", 1],
+  ["grep read edit", "glob read edit", 1],
+  ["edit test edit test", "edit test", 1],
+  ["shell", "read", 2],
+  ["shell read", "shell read write test", 2],
+  ["a b c d", "a x y d", 2],
+])("%s and %s make %i group", (one, other, count) => {
+  expect(groupsOf(one, other)).toBe(count);
+});
+
+test("any chain belongs with itself plus one step, and grouping loses no chain", () => {
+  const chain = fc.array(fc.constantFrom(..."abcde"), { minLength: 1, maxLength: 8 });
+  fc.assert(
+    fc.property(fc.uniqueArray(fc.constantFrom(..."abcdefg"), { minLength: 1 }), fc.nat(7), (steps, at) => {
+      expect(groupsOf(steps.join(" "), steps.toSpliced(at, 0, "z").join(" "))).toBe(1);
+    }),
+    { seed: 8 },
+  );
+  fc.assert(
+    fc.property(fc.array(chain), (chains) => {
+      const variants = chains.map((steps) => ({ steps: withoutRepeats(steps), count: 1 }));
+      const grouped = groupChains(variants).flat();
+      expect([grouped.length, new Set(grouped).size]).toEqual([variants.length, variants.length]);
+    }),
+    { seed: 8 },
+  );
+});
+
+test("a task takes the calls that carry its id, once, and English and Chinese tasks make one pattern", async () => {
+  const repo = project();
+  const requests = { a: "Fix the failing test", b: "修复失败的测试", c: "fix a flaky test" };
+  const chains = { a: "shell shell read read", b: "shell read read read", c: "shell read edit" };
+  for (let step = 0; step < 4; step++) {
+    for (const [task, chain] of Object.entries(chains)) {
+      const tool = chain.split(" ")[step];
+      if (tool) repo.call(tool, step, undefined, task);
+    }
+  }
+  for (const [task, input] of Object.entries(requests)) {
+    const { fingerprint } = await recordTask({ ...repo.options, input, task, success: true, rounds: 3 });
+    expect(fingerprint.chain.join(" ")).toBe(chains[task]);
+  }
+  const again = await recordTask({ ...repo.options, input: "x", task: "a", success: true, rounds: 1 });
+  expect([again.recorded, (await repo.task(" … ", [])).recorded]).toEqual([false, false]);
+  expect(findPatterns(await openWorkspace(repo.options)).tasks).toMatchObject([
+    { intent: "fix", domain: "tests", chain: ["shell", "read"], count: 3, meanRounds: 3 },
+  ]);
+});
+
+test("like tool errors make a pattern, and the patch that names the tool makes it a lesson", async () => {
+  const repo = project();
+  for (const name of ["a", "b", "c"]) {
+    const failure = new Error(`No price for "${name}" at row ${name.charCodeAt(0)}`);
+    const call = trackCall({ ...repo.options, tool: "price", input: name }, () => Promise.reject(failure));
+    await expect(call).rejects.toBe(failure);
+  }
+  repo.call("price", "d", "Out of memory");
+  const lessons = async () => searchLessons(await openWorkspace(repo.options), []);
+  expect((await repo.cli(["patterns"])).stdout).toContain(
+    "3 tool errors: price: Error: No price for … at row #",
+  );
+
+  repo.landed({ "README.md": "Hello\n" }, "Greet the reader");
+  expect(await lessons()).toEqual([]);
+  repo.landed({ "src/price.js": "// mended\n" }, "Allow items without a price");
+  expect(await lessons()).toMatchObject([{ count: 3, fix: { files: ["src/price.js"] } }]);
+  expect(await lessons()).toHaveLength(1);
+  expect((await contextFor("The price of tea?", repo.options)).text).toContain("Allow items without a price");
+  expect((await contextFor("Tomorrow's weather?", repo.options)).lessons).toEqual([]);
+});
+
+test("a model fills in what the rules leave open, and the rules stand when it fails", async () => {
+  const answer = '{"intent": "run", "domain": "planning"}';
+  const repo = project({ model: { command: `echo '${answer}'`, timeoutSeconds: 60 } });
+  const topic = async (input, model, { options } = repo) => {
+    const { fingerprint } = await recordTask({ ...options, model, input, success: true, rounds: 1 });
+    return `${fingerprint.intent}/${fingerprint.domain}`;
+  };
+  expect(await topic("Lisbon on Friday")).toBe("run/planning");
+  expect(await topic("Cancel Lisbon", () => `Sure! ${answer}`)).toBe("remove/planning");
+  expect(await topic("Cancel Lisbon", () => '{"intent": "fly"}')).toBe("remove/other");
+  expect(await topic("Cancel Lisbon", () => Promise.reject(new Error("offline")))).toBe("remove/other");
+  const impatient = project({ model: { command: "false", timeoutSeconds: 0.05 } });
+  expect(await topic("Cancel Lisbon", () => new Promise(() => {}), impatient)).toBe("remove/other");
+});
+
+test("a failure to record never breaks the conversation, and health shows it", async () => {
+  const { dir: cwd } = governedRepo();
+  writeFiles(cwd, { ".git/fitness-gate/ledger.db": "This is not a database. ".repeat(100) });
+  expect(await trackCall({ cwd, tool: "price" }, () => 42)).toBe(42);
+  expect(await recordTask({ cwd, input: "Fix it", success: true, rounds: 1 })).toMatchObject({
+    recorded: false,
+  });
+  expect((await contextFor("Fix it", { cwd })).text).toBe("");
+  expect((await recordTask({ cwd, input: "Fix it" })).reason).toContain("a bad success");
+  const { healthy, checks } = await checkHealth({ cwd });
+  expect(healthy).toBe(false);
+  expect(checks.find(({ name }) => name === "recording").summary).toMatch(/^4 failures .* a task/);
+
+  const outside = await recordTask({ cwd: tempDir(), input: "Fix it", success: true, rounds: 1 });
+  expect(outside.reason).toContain("not inside a git repository");
+});
+
+test("an agent in a supervised checkout records in the repository that it came from", async () => {
+  const [repo, checkout] = [project(), governedRepo()];
+  writeFileSync(join(checkout.dir, ".git/fitness-gate-origin"), repo.dir);
+  await recordTask({ cwd: checkout.dir, input: "Fix the test", success: true, rounds: 1 });
+  expect(repo.ledger.count({ kind: "task" })).toBe(1);
+});
