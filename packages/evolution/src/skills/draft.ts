@@ -78,7 +78,7 @@ function triggersOf({ domain, samples }: TaskPattern): string[] {
 
 /** A code span on one line, whatever backticks the text holds. */
 function code(text: string): string {
-  const line = inert(excerpt(text, 1200));
+  const line = inert(excerpt(text, 1200)) || " ";
   const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
 }
