@@ -162,6 +162,21 @@ test("tools that are installed elsewhere work without a node_modules", async () 
   expect(table.ran).toEqual(["greet"]);
 });
 
+test("a linked worktree borrows its clone's packages, and runs its own workspaces", async () => {
+  const repo = project({
+    "local/package.json": { name: "local", type: "module", exports: "./index.js" },
+    "local/index.js": 'export const local = () => "committed";',
+    "src/cli.js": 'import { local } from "local"; import dep from "dep"; console.log(local(), dep);',
+    ...scenario("a", { expect: { stdout: "committed installed" } }),
+  });
+  repo.write({ "node_modules/dep/index.js": 'module.exports = "installed";', "local/index.js": "dirty(" });
+  symlinkSync("../local", join(repo.dir, "node_modules/local"));
+  for (const dir of [join(tempDir(), "beside"), join(repo.dir, "inside")]) {
+    repo.git("worktree", "add", "--quiet", "--detach", dir);
+    expect((await measure({ dir })).ran).toEqual(["local"]);
+  }
+});
+
 test("node_modules is reused until the lockfile changes", async () => {
   const repo = project({ ...HELLO, "package-lock.json": "{}" }, { install: "mkdir node_modules" });
   repo.write({ "node_modules/dep/index.js": "" });

@@ -72,9 +72,9 @@ const LAUNCHERS = {
     cli: "node --experimental-strip-types src/main.ts",
     skip: !process.allowedNodeEnvironmentFlags.has("--experimental-strip-types"),
   },
-  "an esbuild bundle": {
+  "an esbuild bundle that does not name its map": {
     files: TS,
-    build: esbuild("--format=esm --sourcemap --keep-names"),
+    build: esbuild("--format=esm --sourcemap=external --keep-names"),
     cli: "node dist/main.js",
   },
   "a minified bundle": {
@@ -88,6 +88,19 @@ const LAUNCHERS = {
     files: { ...TS, ...tsconfig({ sourceMap: true, outDir: "dist/plain" }) },
     build: `tsc && ${esbuild("--format=esm --sourcemap").replace("src/main.ts", "dist/plain/main.js")}`,
     cli: "node dist/main.js",
+  },
+  "a loader that wraps each module in a function": {
+    files: {
+      ...TS,
+      ...COMMONJS,
+      "src/load.cjs": `
+        const file = require("node:path").resolve("dist/main.js");
+        const code = require("node:fs").readFileSync(file, "utf8");
+        const wrapped = "(function (exports, require, module) { " + code + "\\n});";
+        require("node:vm").runInThisContext(wrapped, { filename: file })({}, require, {});`,
+    },
+    build: esbuild("--minify-whitespace --sourcemap=inline"),
+    cli: "node src/load.cjs",
   },
   "an npm script": {
     files: { ...JS, "package.json": { type: "module", scripts: { start: "node src/main.js" } } },
@@ -153,7 +166,19 @@ for (const [name, launcher] of Object.entries(LAUNCHERS)) {
 
 test.each([
   ["tsc", { ...TS, ...tsconfig() }, "tsc"],
-  ["a bundle", TS, esbuild("--format=esm")],
+  [
+    "a bundle whose map has only lines, as one",
+    {
+      ...TS,
+      "lines.map": {
+        version: 3,
+        sources: ["../src/shapes.ts"],
+        names: [],
+        mappings: `AAAA${";AACA".repeat(60)}`,
+      },
+    },
+    `${esbuild("--format=esm --sourcemap")} && cp lines.map dist/main.js.map`,
+  ],
   [
     "a bundle behind a launcher",
     { ...TS, "bin.js": 'import "./dist/all.js";' },

@@ -1,7 +1,6 @@
 import {
   blocks,
   changedFiles,
-  createFinding,
   findRenames,
   GateError,
   listSome,
@@ -10,25 +9,21 @@ import {
   type Finding,
   type Patch,
 } from "#core";
-import { describeConfinement, type Checkout } from "#runner";
+import { describeConfinement } from "#runner";
 import { failedScenarios, hasRun, observe, type Observed } from "./evidence.js";
+import { measureBoth, type Trees } from "./both.js";
 import { CallerFinder } from "./judge/callers.js";
 import { compareFunctions } from "./judge/compare.js";
 import { deletionFindings, lapseFinding, mustRunFindings, parseTarget } from "./judge/functions.js";
 import { canAffectScenarios } from "./judge/relevance.js";
 import { buildFinding, editFindings, resultFindings } from "./judge/scenarios.js";
 import type { Measurement } from "./measure.js";
-import { isScenarioPath, loadScenarios, scenarioPath } from "./scenario/load.js";
-import { Session, type SessionOptions, type Setup } from "./session.js";
+import { loadScenarios, scenarioPath } from "./scenario/load.js";
+import { Session, type SessionOptions } from "./session.js";
 
-export interface PatchOptions extends SessionOptions {
-  setup: Setup;
-  /** Absent when base has no commands. */
-  baseSetup: Setup | undefined;
+export interface PatchOptions extends SessionOptions, Trees {
   /** Each as `FILE#SYMBOL`. */
   mustRun: readonly string[];
-  /** Gives the built checkout of the judged tree, which stays the caller's to close. */
-  checkout: () => Promise<Checkout>;
 }
 
 export interface PatchResult {
@@ -56,14 +51,12 @@ export async function judgeReachability(patch: Patch, options: PatchOptions): Pr
   if (!(await canAffectScenarios(patch, changes))) {
     return { findings: [], status: "skipped", summary: "no changed file can affect a scenario" };
   }
-  const checkout = await options.checkout();
+  const { checkout, now, base } = await measureBoth(session, patch, scenarios, options);
   const { confinement, dependencies, failure } = checkout;
   const details = { confinement: confinement.kind, dependencies };
-  if (failure)
-    return { findings: [buildFinding(failure), ...edits], summary: `the ${failure.stage} failed`, details };
+  if (!now)
+    return { findings: [buildFinding(failure!), ...edits], summary: `the ${failure!.stage} failed`, details };
 
-  const now = await session.measureIn(checkout, patch.after, options.setup, scenarios);
-  const base = await measureBase(session, patch, options.baseSetup);
   const changed = new Set(changes.map(({ path }) => path));
   const failedBefore = [...failedScenarios(base.measurement)].filter(
     (name) => !changed.has(scenarioPath(name)),
@@ -99,24 +92,6 @@ export async function judgeReachability(patch: Patch, options: PatchOptions): Pr
     },
     ran: symbolsThatRan(now, functions),
   };
-}
-
-/** A base that does not build must not block the patch that mends it. */
-async function measureBase(
-  session: Session,
-  patch: Patch,
-  setup: Setup | undefined,
-): Promise<{ measurement?: Measurement; findings: Finding[] }> {
-  const { snapshot } = await session.sourcesOf(patch.before);
-  if (!setup || ![...snapshot.files.keys()].some(isScenarioPath)) return { findings: [] };
-  try {
-    return { measurement: await session.measureOnce(patch.before, setup), findings: [] };
-  } catch (error) {
-    if (!(error instanceof GateError) || patch.repository.signal?.aborted) throw error;
-    const [cause] = error.message.split("\n");
-    const message = `Base could not be measured, so code that stopped running would go unnoticed. ${cause}`;
-    return { findings: [createFinding("base-not-measured", { message, fix: error.remedy })] };
-  }
 }
 
 function refuseBlindRun({ scenarios, files }: Measurement): void {

@@ -132,7 +132,7 @@ function refuseUnmapped(
   if (blind.size === 0) return;
   throw new GateError(
     `The scenarios ran ${listSome([...blind])}, which no current source map ties to the committed source.`,
-    'Have the policy\'s `build` write source maps: `"sourceMap": true` in tsconfig.json, `--sourcemap` for esbuild and most other bundlers.',
+    'Have the policy\'s `build` write source maps: `"sourceMap": true` in tsconfig.json, `--sourcemap` for esbuild and most other bundlers, `devtool: "source-map"` for webpack.',
   );
 }
 

@@ -99,12 +99,17 @@ export class Session {
     }
   }
 
-  /** A tree's own scenarios, measured now unless that was done before. */
-  async measureOnce(tree: string, setup: Setup): Promise<Measurement> {
+  /**
+   * A tree's own scenarios, measured now unless that was done before. The tree is built at once, and the
+   * scenarios wait for `turn`, which says whether they are still wanted.
+   */
+  async measureOnce(tree: string, setup: Setup, turn: Promise<boolean>): Promise<Measurement | undefined> {
     const known = await this.cache.measurement(tree, setup);
     if (known) return known;
     const scenarios = await loadScenarios((await this.sourcesOf(tree)).snapshot);
-    return this.withCheckout(tree, setup, (checkout) => this.measureIn(checkout, tree, setup, scenarios));
+    return this.withCheckout(tree, setup, async (checkout) =>
+      (await turn) ? this.measureIn(checkout, tree, setup, scenarios) : undefined,
+    );
   }
 
   async save(): Promise<void> {

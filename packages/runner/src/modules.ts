@@ -1,7 +1,19 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
-import { isInside } from "#core";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { isInside, type Repository } from "#core";
 import { enclosingModules, realPathOf } from "./mounts.js";
+
+/**
+ * The directory whose node_modules serves a repository: its own, else one above it, as Node would find,
+ * else that of the clone which a linked worktree belongs to.
+ */
+export function modulesHome({ root, commonDir, bare }: Repository): string | undefined {
+  if (bare) return undefined;
+  const candidates = [root];
+  for (let at = root; at !== dirname(at); at = dirname(at)) candidates.push(dirname(at));
+  if (basename(commonDir) === ".git") candidates.push(dirname(commonDir));
+  return candidates.find((directory) => existsSync(join(directory, "node_modules")));
+}
 
 /**
  * Gives the tree at `to` the packages that are installed in the tree at `from`, as one link for each.
@@ -9,9 +21,15 @@ import { enclosingModules, realPathOf } from "./mounts.js";
  * node_modules itself, such as caches, stays in `to`.
  *
  * @param packages Directories that may hold a node_modules.
+ * @param isBorrowed Whether `from` may be another project, whose workspaces are not those of `to`.
  * @returns The directories that the links lead to.
  */
-export function linkModules(from: string, to: string, packages: Iterable<string>): string[] {
+export function linkModules(
+  from: string,
+  to: string,
+  packages: Iterable<string>,
+  isBorrowed = false,
+): string[] {
   const stores = new Set<string>();
   // Where node_modules is a link to another clone's, its workspace links lead into that clone.
   const owners = [from, dirname(realPathOf(join(from, "node_modules")) ?? join(from, "node_modules"))];
@@ -19,7 +37,7 @@ export function linkModules(from: string, to: string, packages: Iterable<string>
     const owner = owners.find((it) => isInside(it, target) && !enclosingModules(`/${relative(it, target)}`));
     if (owner === undefined) return undefined;
     const route = relative(owner, target);
-    const isTheirs = owner !== from && !existsSync(join(to, route, "package.json"));
+    const isTheirs = (isBorrowed || owner !== from) && !existsSync(join(to, route, "package.json"));
     return isTheirs ? undefined : join(to, route);
   };
   for (const directory of packages) {

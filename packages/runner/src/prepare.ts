@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { GateError, isRegularFile, readSnapshot, type Repository, type Snapshot } from "#core";
@@ -6,7 +6,7 @@ import { registrySettings, searchPath } from "./environment.js";
 import { describeEnding, type Ending } from "./execute.js";
 import { exportTree } from "./export.js";
 import { readManifests, sameDependencies, workspacesOf, type Manifest } from "./manifests.js";
-import { linkModules, linkWorkspaces } from "./modules.js";
+import { linkModules, linkWorkspaces, modulesHome } from "./modules.js";
 import { toolPaths } from "./mounts.js";
 import { openSandbox } from "./sandbox.js";
 import type { RunnerSettings } from "./settings.js";
@@ -50,9 +50,10 @@ export async function prepare(
   options.progress?.("checking out");
   const snapshot = await readSnapshot(repository, tree);
   const exported = exportTree(repository, tree, place.root);
+  const home = modulesHome(repository);
   const pending = [
     openSandbox(repository, options.confinement),
-    mustInstall(repository, snapshot, options),
+    mustInstall(repository, home, snapshot, options),
     exported,
   ] as const;
   // All must have ended before a failure lets the caller remove the directory.
@@ -61,7 +62,7 @@ export async function prepare(
 
   const manifests = readManifests(snapshot, place.root);
   const packages = [...manifests.keys()];
-  const stores = installs || repository.bare ? [] : linkModules(repository.root, place.root, packages);
+  const stores = installs ? [] : reuseModules(repository, home, place.root, packages);
   if (!installs) linkWorkspaces(place.root, workspacesOf(manifests));
   const path = searchPath(repository);
   const trusted = [
@@ -91,15 +92,27 @@ export async function prepare(
   return { site, snapshot, packages, dependencies, failure };
 }
 
+function reuseModules(
+  { root, bare }: Repository,
+  home: string | undefined,
+  to: string,
+  packages: string[],
+): string[] {
+  // A package in a folder may have its own node_modules where the root has none.
+  const own = bare ? [] : linkModules(root, to, packages);
+  return home === undefined || home === root ? own : [...own, ...linkModules(home, to, packages, true)];
+}
+
 async function mustInstall(
   repository: Repository,
+  home: string | undefined,
   tree: Snapshot,
   options: CheckoutOptions,
 ): Promise<boolean> {
   if (options.install === undefined) return false;
-  if (options.reuseModules === false || !existsSync(join(repository.root, "node_modules"))) return true;
+  if (options.reuseModules === false || home === undefined) return true;
   const before = options.before === undefined ? [] : [await readSnapshot(repository, options.before)];
-  return !(await sameDependencies(repository.root, [tree, ...before]));
+  return !(await sameDependencies(home, [tree, ...before]));
 }
 
 /** The tree's npm scripts, shell scripts and compiler settings, any of which may name an installed tool. */

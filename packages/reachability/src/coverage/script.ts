@@ -16,6 +16,9 @@ export interface TracedScript {
   ran(sources: Sources): Promise<Map<string, number[]>>;
 }
 
+/** Loaders such as jiti wrap a module in a function, of which its map knows nothing. */
+const WRAPPED = /^(\((?:async )?function \(exports, require, [^)]*\) \{ )(.*)\n\}\);$/s;
+
 /** Finds a script's sources. `tracked` is the committed text of its own file, if that is committed. */
 export function traceScript(
   script: LoadedScript,
@@ -29,8 +32,9 @@ export function traceScript(
     if (map) return throughMap(script, file, map, lineStartsFromLengths(cached.lineLengths), tree);
   }
   const text = script.text ?? tree.readBuilt(file)?.toString() ?? "";
-  const map = mapOfText(text, file, tree);
-  const mapped = map && throughMap(script, file, map, lineStartsOf(text), tree);
+  const [, head = "", inner = text] = WRAPPED.exec(text) ?? [];
+  const map = mapOfText(inner, file, tree);
+  const mapped = map && throughMap(script, file, map, lineStartsOf(text).with(0, head.length), tree);
   if (mapped && mapped.sources.length > 0) return mapped;
   const shift = text.startsWith("\uFEFF") ? 1 : 0;
   const original =

@@ -23,7 +23,7 @@ export type Segment = [
   sourceColumn: number,
 ];
 
-/** The map that the last `sourceMappingURL` comment of a text names, inline or in a file of the build. */
+/** The map that the last `sourceMappingURL` comment of a text names, else the one beside the built file. */
 export function mapOfText(text: string, file: string, tree: BuiltTree): FileMap | undefined {
   const at = text.lastIndexOf("# sourceMappingURL=");
   const isComment = at >= 2 && /^\/[/*]$/.test(text.slice(at - 2, at));
@@ -31,7 +31,10 @@ export function mapOfText(text: string, file: string, tree: BuiltTree): FileMap 
   const address = isComment
     ? /^# sourceMappingURL=([^\s*]+)[ */]*\s*(\/\/.*\s*)*$/.exec(text.slice(at))?.[1]
     : undefined;
-  if (address === undefined) return undefined;
+  if (address === undefined) {
+    const beside = text === tree.readBuiltText(file) ? tree.readBuiltText(`${file}.map`) : undefined;
+    return toFileMap(beside, file, tree);
+  }
   if (address.startsWith("data:")) {
     const [header = "", data = ""] = address.split(/,(.*)/s);
     return toFileMap(
@@ -52,10 +55,17 @@ export function toFileMap(
   if (json === undefined) return undefined;
   try {
     const trace = AnyMap(json);
+    if (knowsOnlyLines(trace)) return undefined;
     return { trace, files: trace.resolvedSources.map((source) => locate(source, mapFile, tree)) };
   } catch {
     return undefined;
   }
+}
+
+/** Such a map, like webpack's "cheap" ones, cannot tell a function from the line that declares it. */
+function knowsOnlyLines(trace: TraceMap): boolean {
+  const lines = decodedMappings(trace).filter((segments) => segments.some((it) => it.length > 1));
+  return lines.length > 10 && lines.every((segments) => segments.every((it) => !it[3]));
 }
 
 function locate(source: string, mapFile: string, tree: BuiltTree): string | undefined {

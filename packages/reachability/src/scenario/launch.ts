@@ -40,6 +40,9 @@ export function prepareLaunch(scenario: Scenario, settings: ScenarioSettings, co
   const env = {
     ...scenario.env,
     NODE_V8_COVERAGE: dumps,
+    // Code from a cache carries no counters.
+    NODE_DISABLE_COMPILE_CACHE: "1",
+    JITI_SOURCE_MAPS: "1",
     NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`,
   };
   if (!scenario.model && !scenario.steps && !scenario.server) {
