@@ -5,6 +5,7 @@ export * from "./chain/own-checks.js";
 export { noPolicy } from "./chain/policies.js";
 export * from "./chain/saved.js";
 export * from "./governed.js";
+export { findKernelLeaks, type KernelLeak } from "./leaks.js";
 export * from "./policy/load.js";
 export * from "./policy/schema.js";
 export * from "./push.js";

@@ -1,5 +1,81 @@
+import { changedFiles, createFinding, listSome, type FileChange, type Finding } from "#core";
+import { subjectOfPatch } from "#orphan-detector";
+import { kernelMatcher } from "#signed-kernel-guard";
+import { followKernelImports, type KernelImports, type KernelLeak } from "../leaks.js";
 import type { StepContext, StepResult } from "../step.js";
 
-export function kernelLeaksStep(_context: StepContext): Promise<StepResult> {
-  return Promise.resolve({ status: "off", summary: "not built yet", findings: [] });
+const FIX = "Have a person run `fitness-gate approve`.";
+
+/** Finds where a patch changes what the kernel runs, without touching the kernel. */
+export async function kernelLeaksStep(context: StepContext): Promise<StepResult> {
+  const { patch, policy, basePolicy, cache } = context;
+  // The person who signs a first policy takes the tree as it is.
+  if (!basePolicy || policy.kernel.length === 0) return { findings: [] };
+  const kernel = kernelMatcher(policy.kernel);
+  const { tree, change } = await subjectOfPatch(patch, cache);
+  const changes = changedFiles(change!.before.snapshot, tree.snapshot);
+  const open = new Map(changes.filter(({ path }) => !kernel.covers(path)).map((it) => [it.path, it]));
+  if (open.size === 0) return { findings: [] };
+
+  const now = await followKernelImports(tree, kernel);
+  const mayRedirect = [...open.values()].some(steersImports);
+  const needsOld = mayRedirect || [...open.values()].some(({ after }) => !after);
+  const old = needsOld ? await followKernelImports(change!.before, kernel) : undefined;
+  const edited = now.leaks.filter(({ file }) => open.has(file));
+  const deleted = old?.leaks.filter(({ file }) => open.has(file) && !open.get(file)!.after) ?? [];
+  const changed = new Set(changes.map(({ path }) => path));
+  // Where the importer changed too, the import went with it, and that change is judged by itself.
+  const missed = deleted.filter(({ file }) => old && hasUnchangedImporter(file, old, now, changed));
+  return {
+    findings: [
+      ...[...edited, ...missed].map((leak) => changedLeak(leak, open.get(leak.file)!)),
+      ...(old && mayRedirect ? redirected(old, now, changed) : []),
+    ],
+  };
+}
+
+/** Manifests, tsconfig files and links decide which file a specifier stands for. */
+function steersImports({ path, before, after }: FileChange): boolean {
+  return /\.(jsonc?|ya?ml)$/.test(path) || [before, after].some((entry) => entry?.mode === "120000");
+}
+
+function hasUnchangedImporter(
+  file: string,
+  old: KernelImports,
+  now: KernelImports,
+  changed: ReadonlySet<string>,
+): boolean {
+  return [...old.targets].some(
+    ([importer, targets]) =>
+      now.targets.has(importer) && !changed.has(importer) && [...targets.values()].flat().includes(file),
+  );
+}
+
+function changedLeak({ file, through }: KernelLeak, { before, after }: FileChange): Finding {
+  const verb = !before ? "adds" : after ? "changes" : "deletes";
+  return createFinding("kernel-leak", {
+    file,
+    message: `The patch ${verb} an unprotected file that the kernel imports: ${[...through, file].join(" -> ")}.`,
+    fix: `${FIX} To close the leak, add the file to \`kernel\` or drop the import.`,
+    evidence: { through, tool: "orphan-detector" },
+  });
+}
+
+/** Imports that lead elsewhere than before, though the patch changed neither end. */
+function redirected(old: KernelImports, now: KernelImports, changed: ReadonlySet<string>): Finding[] {
+  const show = (files: string[]): string => listSome([...new Set(files)]) || "nothing in the repository";
+  return [...now.targets].flatMap(([file, targets]) =>
+    [...targets].flatMap(([specifier, is]) => {
+      const was = old.targets.get(file)?.get(specifier);
+      if (!was) return [];
+      const moved = [...was, ...is].filter((it) => was.includes(it) !== is.includes(it));
+      if (moved.length === 0 || moved.some((it) => changed.has(it))) return [];
+      return createFinding("kernel-leak", {
+        file,
+        message: `The kernel's import of "${specifier}" now leads to ${show(is)}, in place of ${show(was)}.`,
+        fix: `${FIX} To close the leak, add the file that maps the specifier to \`kernel\`.`,
+        evidence: { specifier, was, is, tool: "orphan-detector" },
+      });
+    }),
+  );
 }

@@ -14,13 +14,13 @@ import {
   SIGNERS_PATH,
   type Repository,
 } from "#core";
-import { noPolicy, readPolicy, type Policy } from "#fitness-gate";
+import { findKernelLeaks, noPolicy, readPolicy, type Policy } from "#fitness-gate";
 import { findSshKeygen, kernelMatcher, parseSigners } from "#signed-kernel-guard";
 import type { Call, Outcome } from "../../command.js";
 import { paint } from "../../style.js";
 import type { Diagnosis } from "./diagnosis.js";
 import { diagnoseHooks, diagnoseServer } from "./hooks.js";
-import { diagnoseKernel, diagnoseSigners } from "./kernel.js";
+import { diagnoseKernel, diagnoseLeaks, diagnoseSigners } from "./kernel.js";
 import { diagnoseKeys } from "./keys.js";
 
 const COLOURS = { ok: "green", warning: "yellow", problem: "red" } as const;
@@ -44,6 +44,7 @@ export async function doctor({ cwd, signal }: Call<unknown>): Promise<Outcome> {
     ["signers", () => diagnoseSigners(parseSigners(signersFile))],
     ["keys", () => diagnoseKeys(repository, parseSigners(signersFile))],
     ["kernel", () => diagnoseKernel(snapshot, policy.kernel)],
+    ["leaks", async () => diagnoseLeaks(await findKernelLeaks(repository, policy.kernel, commit))],
   ];
   const checks: Diagnosis[] = committed ? [] : [UNCOMMITTED];
   for (const [name, ask] of questions) {

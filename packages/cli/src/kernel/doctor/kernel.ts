@@ -1,4 +1,5 @@
 import { listSome, plural, SIGNERS_PATH, type Snapshot } from "#core";
+import type { KernelLeak } from "#fitness-gate";
 import {
   APPROVAL_NAMESPACE,
   forbidsSymlink,
@@ -70,4 +71,20 @@ export function diagnoseKernel({ files }: Snapshot, patterns: readonly string[])
   }
   const message = `${plural(protectedBy(patterns).length, "file")} protected, besides the gate's own.`;
   return { name: "kernel", status: "ok", message };
+}
+
+export function diagnoseLeaks(leaks: readonly KernelLeak[]): Diagnosis {
+  if (leaks.length === 0)
+    return { name: "leaks", status: "ok", message: "The kernel imports no unprotected file." };
+  const shown = listSome(
+    leaks.map(({ file, through }) => `${file} (from ${through.at(-1)})`),
+    10,
+  );
+  return {
+    name: "leaks",
+    status: "warning",
+    message: `The kernel imports ${plural(leaks.length, "unprotected file")}: ${shown}.`,
+    fix: "Add each to `kernel`, or drop the import. Until then, a patch that edits one needs a person's approval.",
+    files: leaks.map(({ file }) => file),
+  };
 }
