@@ -1,4 +1,5 @@
 import type { Repository } from "#core";
+import { findKernelLeaks } from "#fitness-gate";
 import { findEntryPoints, openSubject } from "#orphan-detector";
 
 export async function inferEntries({ root, signal }: Repository): Promise<string[]> {
@@ -6,6 +7,6 @@ export async function inferEntries({ root, signal }: Repository): Promise<string
   return [...new Set((await findEntryPoints(tree)).map(({ file }) => file))];
 }
 
-export async function leaksOf(_r: Repository, _k: readonly string[]): Promise<string[]> {
-  return [];
+export async function leaksOf(repository: Repository, kernel: readonly string[]): Promise<string[]> {
+  return (await findKernelLeaks(repository, kernel)).map(({ file }) => file);
 }
