@@ -174,7 +174,7 @@ test("text from a conversation stays text in a draft and in its name", () => {
       );
       const name = nameFor(pattern);
       expect(name).toMatch(/^(?=.{1,64}$)[a-z\d]+(-[a-z\d]+)*$/);
-      const [, head, body, ...rest] = draftSkill(name, pattern).split(/^---$/m);
+      const [, head, body, ...rest] = draftSkill(name, pattern, [task]).split(/^---$/m);
       expect(rest).toEqual([]);
       const text = expect.any(String);
       expect(parse(head)).toEqual({ name, description: text, metadata: { triggers: text } });

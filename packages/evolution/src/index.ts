@@ -12,4 +12,5 @@ export {
   type Skill,
 } from "./skills/manage.js";
 export { proposeSkills } from "./skills/propose.js";
+export { tasksById } from "./tasks/history.js";
 export { openWorkspace } from "./workspace.js";

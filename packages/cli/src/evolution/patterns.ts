@@ -1,5 +1,5 @@
 import { plural, printable } from "#core";
-import { findPatterns, openWorkspace, proposeSkills } from "#evolution";
+import { findPatterns, openWorkspace, proposeSkills, tasksById } from "#evolution";
 import { parseTime } from "#ledger";
 import type { Call, Outcome } from "../command.js";
 import { paint } from "../style.js";
@@ -12,8 +12,9 @@ export async function patterns({ args, cwd, signal }: Call<{ since?: string }>):
   const found = findPatterns(workspace, since);
   const skills = proposeSkills(workspace, found.tasks);
   const tasks = found.tasks.map((pattern) => {
-    const { samples, ...rest } = pattern;
-    return { ...rest, examples: samples.map(({ request }) => request), skill: skills.get(pattern) };
+    const { latest, ...rest } = pattern;
+    const [newest] = tasksById(workspace.ledger, latest.slice(0, 1));
+    return { ...rest, example: newest?.request ?? "", skill: skills.get(pattern) };
   });
   const { read, setbacks } = found;
   const count = tasks.length + setbacks.length;
@@ -30,10 +31,10 @@ export async function patterns({ args, cwd, signal }: Call<{ since?: string }>):
           `Latest: ${message}`,
         ]);
       }),
-      ...tasks.slice(0, MOST_SHOWN).map(({ intent, domain, chain, count, successes, examples, skill }) => {
+      ...tasks.slice(0, MOST_SHOWN).map(({ intent, domain, chain, count, successes, example, skill }) => {
         return entry(`${plural(count, "task")}: ${intent}/${domain}, ${successes} succeeded`, [
           `Tools: ${chain.join(" > ") || "none"}`,
-          `Latest: ${examples[0]}`,
+          `Latest: ${example}`,
           ...(skill ? [`Skill: fitness-gate skill show ${skill}`] : []),
         ]);
       }),

@@ -18,41 +18,52 @@ export interface TaskPattern {
   meanRounds: number;
   first: string;
   last: string;
-  /** The latest of its tasks, newest first. */
-  samples: Task[];
+  /** The entries of its latest tasks, newest first. */
+  latest: number[];
 }
 
+/** It refers to no task, so that each can be collected as soon as it is counted. */
 interface Tally extends Variant {
   successes: number;
   rounds: number;
   first: number;
-  samples: Task[];
+  last: number;
+  latest: number[];
+}
+
+interface Topic {
+  intent: string;
+  domain: string;
+  tallies: Map<string, Tally>;
 }
 
 /** Like tasks have one intent, one domain and like chains. Memory follows the variety, not the number. */
 export function findTaskPatterns(tasks: Iterable<Task>, leastCount: number): TaskPattern[] {
-  const topics = new Map<string, Map<string, Tally>>();
+  const topics = new Map<string, Topic>();
   for (const task of tasks) {
-    const [topic, steps] = [topicOf(task), withoutRepeats(task.chain)];
-    const tallies = topics.get(topic) ?? topics.set(topic, new Map()).get(topic)!;
+    const { id, at, intent, domain } = task;
+    const [name, steps] = [topicOf(task), withoutRepeats(task.chain)];
+    if (!topics.has(name)) topics.set(name, { intent, domain, tallies: new Map() });
+    const { tallies } = topics.get(name)!;
     const key = steps.join("\0");
-    const tally = tallies.get(key) ?? {
-      steps,
-      count: 0,
-      successes: 0,
-      rounds: 0,
-      first: task.at,
-      samples: [],
-    };
-    if (tally.count++ === 0) tallies.set(key, tally);
-    tally.successes += Number(task.success);
-    tally.rounds += task.rounds;
-    if (tally.samples.push(task) > SAMPLES) tally.samples.shift();
+    const tally = tallies.get(key);
+    const [successes, rounds] = [Number(task.success), task.rounds];
+    if (!tally) {
+      tallies.set(key, { steps, count: 1, successes, rounds, first: at, last: at, latest: [id] });
+      continue;
+    }
+    tally.count++;
+    tally.successes += successes;
+    tally.rounds += rounds;
+    tally.last = at;
+    if (tally.latest.push(id) > SAMPLES) tally.latest.shift();
   }
   return [...topics.values()]
-    .flatMap((tallies) => groupChains([...tallies.values()]))
-    .filter((group) => sum(group, "count") >= leastCount)
-    .map(describe)
+    .flatMap((topic) =>
+      groupChains([...topic.tallies.values()])
+        .filter((group) => sum(group, "count") >= leastCount)
+        .map((group) => describe(topic, group)),
+    )
     .sort((a, b) => b.count - a.count);
 }
 
@@ -66,21 +77,21 @@ function sum(group: readonly Tally[], field: "count" | "successes" | "rounds"): 
   return group.reduce((total, tally) => total + tally[field], 0);
 }
 
-function describe(group: readonly Tally[]): TaskPattern {
+function describe({ intent, domain }: Topic, group: readonly Tally[]): TaskPattern {
   const variants = group.toSorted((a, b) => b.count - a.count).map(({ steps }) => steps);
-  const samples = group.flatMap((tally) => tally.samples).sort((a, b) => b.id - a.id);
+  const latest = group.flatMap((tally) => tally.latest).sort((a, b) => b - a);
   const count = sum(group, "count");
   return {
     kind: "task",
-    intent: samples[0]!.intent,
-    domain: samples[0]!.domain,
+    intent,
+    domain,
     chain: variants[0]!,
     variants,
     count,
     successes: sum(group, "successes"),
     meanRounds: sum(group, "rounds") / count,
     first: isoTime(group.reduce((first, tally) => Math.min(first, tally.first), Infinity)),
-    last: isoTime(samples[0]!.at),
-    samples: samples.slice(0, SAMPLES),
+    last: isoTime(group.reduce((last, tally) => Math.max(last, tally.last), 0)),
+    latest: latest.slice(0, SAMPLES),
   };
 }

@@ -63,7 +63,7 @@ export function assess(material: Material, leastCount: number): Assessment {
       return { text: lesson.text, before, after, outcome };
     }),
     routines: material.taskPatterns.slice(0, MOST_PATTERNS).map(({ pattern, skill: name = "" }) => {
-      const { intent, domain, chain, count, successes, samples } = pattern;
+      const { intent, domain, chain, count, successes, latest } = pattern;
       const state = skills.get(name);
       return {
         intent,
@@ -71,7 +71,7 @@ export function assess(material: Material, leastCount: number): Assessment {
         chain,
         count,
         successes,
-        example: samples[0]!.request,
+        example: tasks.findLast(({ id }) => id === latest[0])!.request,
         skill: state && { name, state },
       };
     }),

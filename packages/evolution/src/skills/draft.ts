@@ -2,6 +2,7 @@ import { plural } from "#core";
 import { countOf, unique } from "../collections.js";
 import type { TaskPattern } from "../patterns/tasks.js";
 import { OTHER } from "../tasks/fingerprint.js";
+import type { Task } from "../tasks/history.js";
 import { needleOf } from "../tasks/words.js";
 import { excerpt, inert, quoted } from "../text.js";
 
@@ -11,8 +12,8 @@ const MOST_EXAMPLES = 3;
 const NAME_LENGTH = 56;
 
 /** A way of working is worth keeping when it uses tools, and worked more often than not. */
-export function deservesSkill(pattern: TaskPattern): boolean {
-  return pattern.chain.length > 0 && pattern.successes * 2 > pattern.count && triggersOf(pattern).length > 0;
+export function deservesSkill({ chain, successes, count }: TaskPattern): boolean {
+  return chain.length > 0 && successes * 2 > count;
 }
 
 /** It names a folder, so it is ASCII, and no word of it comes from a conversation. */
@@ -29,9 +30,9 @@ export function nameFor({ intent, domain, chain }: TaskPattern): string {
  * A SKILL.md in the Agent Skills format. Whatever a person or a tool wrote stands in quotes, on one line.
  * It has no `allowed-tools`, with which a harness would let the tools run unasked.
  */
-export function draftSkill(name: string, pattern: TaskPattern): string {
-  const { intent, chain, count, successes, samples } = pattern;
-  const triggers = triggersOf(pattern).join(", ");
+export function draftSkill(name: string, pattern: TaskPattern, samples: readonly Task[]): string {
+  const { intent, domain, chain, count, successes } = pattern;
+  const triggers = triggersOf(domain, samples).join(", ");
   const good = samples.filter(({ success }) => success);
   const inputs = new Map(good.toReversed().flatMap((task) => task.inputs ?? []));
   const purpose = intent === OTHER ? "Handles a request" : `Handles a request to ${intent.replace("-", " ")}`;
@@ -65,7 +66,7 @@ ${examples.map((request) => `- ${code(quoted(request))}`).join("\n")}
 }
 
 /** The word that gave each task its domain, and the words that most of the tasks share. */
-function triggersOf({ domain, samples }: TaskPattern): string[] {
+function triggersOf(domain: string, samples: readonly Task[]): string[] {
   const stems = samples.map(({ keywords }) => new Set(keywords.map(needleOf)));
   const isShared = (word: string): boolean =>
     countOf(stems, (own) => own.has(needleOf(word))) * 2 > samples.length;

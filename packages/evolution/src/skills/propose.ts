@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { findTaskPatterns, type TaskPattern } from "../patterns/tasks.js";
-import { readTasks } from "../tasks/history.js";
+import { readTasks, tasksById } from "../tasks/history.js";
 import type { Workspace } from "../workspace.js";
 import { deservesSkill, draftSkill, nameFor } from "./draft.js";
 import { addEntry, latestEntry, SKILL, skillPath, type SkillEntry } from "./store.js";
@@ -54,7 +54,7 @@ function propose(workspace: Workspace, pattern: TaskPattern): string {
   for (let number = 2; isTaken(name); number++) name = `${stem}-${number}`;
   const path = skillPath(workspace, name);
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, draftSkill(name, pattern), { flag: "wx" });
+  writeFileSync(path, draftSkill(name, pattern, tasksById(workspace.ledger, pattern.latest)), { flag: "wx" });
   addEntry(workspace, name, "proposed", { origin: { intent, domain, chain } });
   return name;
 }

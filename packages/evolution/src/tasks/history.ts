@@ -23,6 +23,11 @@ export function* readTasks(ledger: Ledger, query: Query = {}): Generator<Task> {
   }
 }
 
+/** One that was pruned in the meantime is left out. */
+export function tasksById(ledger: Ledger, ids: readonly number[]): Task[] {
+  return ids.flatMap((id) => [...readTasks(ledger, { afterId: id - 1, beforeId: id + 1 })]);
+}
+
 function isTask({ data }: Entry<TaskData>): boolean {
   return data.version === 1 && Array.isArray(data.chain) && Array.isArray(data.keywords);
 }
