@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { checkHealth, contextFor, recordTask, trackCall } from "fitness-gate/evolution";
+import { runGate } from "fitness-gate";
+import { checkHealth, contextFor, recordTask, trackCall, withLessons } from "fitness-gate/evolution";
 import { expect, test } from "vitest";
 import { findPatterns, openWorkspace, searchLessons } from "#evolution";
 import { groupChains, withoutRepeats } from "../../packages/evolution/dist/patterns/chains.js";
@@ -40,11 +41,15 @@ test.each([
 });
 
 test("any chain belongs with itself plus one step, and grouping loses no chain", () => {
-  const chain = fc.array(fc.constantFrom(..."abcde"), { minLength: 1, maxLength: 8 });
+  const chain = fc.array(fc.constantFrom(..."abcde".split("")), { minLength: 1, maxLength: 8 });
   fc.assert(
-    fc.property(fc.uniqueArray(fc.constantFrom(..."abcdefg"), { minLength: 1 }), fc.nat(7), (steps, at) => {
-      expect(groupsOf(steps.join(" "), steps.toSpliced(at, 0, "z").join(" "))).toBe(1);
-    }),
+    fc.property(
+      fc.uniqueArray(fc.constantFrom(..."abcdefg".split("")), { minLength: 1 }),
+      fc.nat(7),
+      (steps, at) => {
+        expect(groupsOf(steps.join(" "), steps.toSpliced(at, 0, "z").join(" "))).toBe(1);
+      },
+    ),
     { seed: 8 },
   );
   fc.assert(
@@ -137,4 +142,24 @@ test("an agent in a supervised checkout records in the repository that it came f
   writeFileSync(join(checkout.dir, ".git/fitness-gate-origin"), repo.dir);
   await recordTask({ cwd: checkout.dir, input: "Fix the test", success: true, rounds: 1 });
   expect(repo.ledger.count({ kind: "task" })).toBe(1);
+});
+
+test("a fix that was approved and then squashed in, with no `land`, ends a refusal too", async () => {
+  const repo = project();
+  const judge = (line) => {
+    repo.commit({ "setup.sh": `${line}\n` }, { message: "Do without root" });
+    return runGate({ cwd: repo.dir, only: ["patch"] });
+  };
+  const lessons = async () => searchLessons(await openWorkspace(repo.options), []);
+  repo.branch("fix");
+  for (const name of ["a", "b", "c"]) await judge(`sudo mkdir /${name}`);
+  expect((await judge("mkdir data")).verdict).toBe("approve");
+  expect(await lessons()).toEqual([]);
+
+  repo.git("checkout", "--quiet", "main");
+  repo.git("merge", "--squash", "fix");
+  const commit = repo.commit({}, { message: "Set up without root" });
+  repo.branch("next");
+  const { findings } = await withLessons(await judge("sudo mkdir /d"), repo.options);
+  expect(findings[0].evidence.lesson).toContain(`${commit.slice(0, 9)} landed: "Set up without root"`);
 });
