@@ -1,0 +1,21 @@
+import { readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { ROOT, run, tempDir } from "../support/index.js";
+
+test("the demo pushes five patches, and leaves nothing behind", async () => {
+  const TMPDIR = tempDir();
+  const { status, stdout, stderr } = await run(process.execPath, ["examples/demo/run.mjs"], {
+    cwd: ROOT,
+    env: { TMPDIR },
+  });
+  expect(status, stdout + stderr).toBe(0);
+  const [, a, b, c, d, e] = stdout.split(/^={80}$/m);
+  expect(a).toMatch(/REJECT[^]*tests +passed[^]*^orphan \(reject\)[^]*failed to push/m);
+  expect(b).toMatch(/REJECT[^]*orphans +passed[^]*^never-ran \(reject\)[^]*failed to push/m);
+  expect(c).toMatch(
+    /REJECT[^]*reachability +skipped[^]*tests +skipped[^]*^kernel-unsigned[^]*failed to push/m,
+  );
+  expect(d).toMatch(/APPROVE[^]*signed by owner@example.com/);
+  expect(e).toMatch(/APPROVE[^]*reachability +passed/);
+  expect(readdirSync(TMPDIR)).toEqual([]);
+});

@@ -1,0 +1,28 @@
+import { appendFileSync, cpSync } from "node:fs";
+import { basename, join } from "node:path";
+import { expect, test } from "vitest";
+import { blocking, cli, ROOT, run, tempDir, writeFiles } from "../support/index.js";
+
+test.each([
+  ["runner", '"#reachability"', "lower layer"],
+  ["runner", '"#ledger"', "lower layer"],
+  ["cli", '"../../core/src/text.js"', "through its index"],
+  ["signed-kernel-guard", '"ts-morph"', "only source"],
+  ["core", '"vitest"', "not a dependency"],
+])("%s may not import %s", async (name, specifier, reason) => {
+  const root = writeFiles(tempDir(), {
+    "package.json": { dependencies: { "ts-morph": "*" } },
+    [`packages/${name}/src/a.ts`]: `import "node:fs";\nexport const load = () => import(${specifier});\n`,
+  });
+  const { status, stdout } = await run(process.execPath, [join(ROOT, "scripts/check-layers.mjs"), root]);
+  expect([status, stdout.trim().split("\n")]).toEqual([1, [expect.stringContaining(reason)]]);
+});
+
+test("an orphan in these packages is found, even where an index exports it", async () => {
+  const copy = tempDir();
+  const filter = (path) => ![".git", "node_modules", "dist", "tests"].includes(basename(path));
+  cpSync(ROOT, copy, { recursive: true, filter });
+  appendFileSync(join(copy, "packages/core/src/text.ts"), "export function unwired(): void {}\n");
+  const { status, json } = await cli(copy, ["orphans", "--no-cache", "--format", "json"]);
+  expect([status, blocking(json)]).toEqual([1, ["orphan packages/core/src/text.ts#unwired"]]);
+});
