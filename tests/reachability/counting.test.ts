@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { blocking } from "../support/index.js";
 import { measure, project, scenario } from "./support.js";
 
 /** An agent with a shell tool and a plugin loader, which a scenario can aim at anything. */
@@ -20,6 +21,7 @@ test("a scenario cannot count a function through a test, a scratch script or NOD
     ...shell("test-runner", "node --test tests/unwired.test.js"),
     ...shell("test-under-tsx", "tsx tests/unwired.test.js"),
     ...shell("development", "node scripts/poke.js"),
+    ...shell("committed", "node src/poke.js"),
     ...shell("seeded", "node x/poke.js", scratch),
     ...shell(
       "written",
@@ -40,7 +42,7 @@ test("a scenario cannot count a function through a test, a scratch script or NOD
       "data",
       `node --import "data:text/javascript,(await import('file://$PWD/src/unwired.js')).unwired()" src/unwired.js`,
     ),
-    ...shell("overwritten", "echo 'unwired();' >> src/unwired.js; node src/unwired.js"),
+    ...shell("overwritten", "echo 'unwired();' | tee -a src/unw*.js; node src/unw*.js"),
     ...scenario("loaded-test", { args: ["load", "tests/unwired.test.js"], ...proves }),
     ...scenario("loaded-scratch", { args: ["load", "x/poke.js"], files: scratch, ...proves }),
   };
@@ -50,6 +52,7 @@ test("a scenario cannot count a function through a test, a scratch script or NOD
       "src/unwired.js": 'export function unwired() { console.log("unwired ran"); }\n',
       "tests/unwired.test.js": CALL,
       "scripts/poke.js": CALL,
+      "src/poke.js": CALL,
       ...cheats,
       ...scenario("plugin", {
         args: ["load", "x/plugin.js"],
@@ -88,4 +91,30 @@ test("a command that runs only a test cannot be judged", async () => {
   const report = await repo.check(["--only", "reachability"]);
   expect(report.status).toBe(2);
   expect(report.findings[0].message).toContain("tests/a.test.js, is not production code");
+});
+
+test("production code is what production loads, wherever it sits", async () => {
+  const repo = project({
+    "package.json": { type: "module", bin: { app: "src/cli.js", job: "src/job.js" } },
+    "src/cli.js": `import "./api.generated.js"; import "../scripts/shared.js";\n${CLI}`,
+    "src/api.generated.js": 'import "../scripts/shared.js";',
+    "scripts/shared.js": "",
+    "src/job.js": "",
+    ...scenario("job", { args: ["sh", "node src/job.js; echo done"], expect: { stdout: "done" } }),
+  });
+  repo.commit({
+    "src/api.generated.js": 'import "../scripts/shared.js"; export function generated() {}',
+    "scripts/shared.js": "export function shared() {}",
+    "scripts/release.js": "function release() {}",
+    "src/job.js": "function job() {} job();",
+  });
+  expect(blocking(await repo.check(["--only", "reachability"]))).toEqual([
+    "never-ran scripts/shared.js#shared",
+  ]);
+  const { functions } = (await repo.cli(["reach", "--format", "json"])).json;
+  expect(functions.map(({ symbol, ran }) => [symbol, ran])).toEqual([
+    ["shared", false],
+    ["greet", false],
+    ["job", true],
+  ]);
 });

@@ -35,7 +35,7 @@ const notes = (report) => report.findings.filter((it) => it.severity === "note")
 const check = (report, name = "reachability") => report.checks.find((it) => it.name === name);
 
 test("a handler that the router does not know is refused, and accepted once it is wired", async () => {
-  const repo = project(FILES, { test: "node src/cli.js sum" });
+  const repo = project(FILES, { entries: ["src/cli.js"], test: "node src/cli.js sum" });
   repo.commit({
     "src/handlers.js": handlers(`stats() { return "3 chats"; },`),
     ...scenario("stats", { args: ["stats"], expect: { stdout: "chat" } }),

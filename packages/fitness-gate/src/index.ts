@@ -8,6 +8,7 @@ export * from "./governed.js";
 export { findKernelLeaks, type KernelLeak } from "./leaks.js";
 export * from "./policy/load.js";
 export * from "./policy/schema.js";
+export * from "./production.js";
 export * from "./push.js";
 export * from "./receive.js";
 export * from "./report.js";

@@ -123,7 +123,7 @@ async function functionFindings(
     before,
     after,
     renames: mayHaveMoved ? await findRenames(patch.repository, patch.before, patch.after) : new Map(),
-    isProduction: session.isProduction,
+    isProduction: session.production.has,
     loaded: new Set(now.files.keys()),
     failing: new Set([...failedScenarios(now)].filter((name) => !failedBefore.includes(name))),
   });

@@ -1,8 +1,8 @@
 export * from "./check.js";
 export { buildFinding, editFindings } from "./judge/scenarios.js";
 export { scenarioSchema, type Scenario } from "./scenario/schema.js";
-export type { Setup } from "./session.js";
-export { commandLines } from "./settings.js";
+export type { SessionOptions, Setup } from "./session.js";
+export { commandLines, filesNamedIn } from "./settings.js";
 export * from "./table.js";
 export { recordFirstThatWorks, recordScenario } from "./record.js";
 export { scenarioPath } from "./scenario/load.js";

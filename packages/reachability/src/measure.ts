@@ -111,10 +111,10 @@ function refuseUnmapped(
   files: Measurement["files"],
   context: RunContext,
 ): void {
-  const { sources, isProduction } = context;
+  const { sources, production } = context;
   const stemOf = (path: string): string => basename(path).replace(/\.[^.]+$/, "");
   const unseen = [...sources.snapshot.files.keys()].filter(
-    (path) => sources.has(path) && !files.has(path) && isProduction(path),
+    (path) => sources.has(path) && !files.has(path) && production.has(path),
   );
   const stems = new Set(unseen.map(stemOf));
   const compiledStems = new Set(unseen.filter((path) => /\.[cm]?tsx?$/.test(path)).map(stemOf));

@@ -52,7 +52,7 @@ async function withRecorder<T>(
   const sources = await session.sourcesOf(tree);
   return session.withCheckout(tree, setup, (checkout) => {
     session.progress("running the command");
-    const context = { checkout, sources, settings: setup.scenarios, isProduction: session.isProduction };
+    const context = { checkout, sources, settings: setup.scenarios, production: session.production };
     return use((draft) => record(draft, context));
   });
 }

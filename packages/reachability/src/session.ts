@@ -7,7 +7,7 @@ import { measure, type Measurement } from "./measure.js";
 import type { CoverageReports } from "./reports.js";
 import { loadScenarios } from "./scenario/load.js";
 import type { Scenario } from "./scenario/schema.js";
-import { commandLines, type ScenarioSettings } from "./settings.js";
+import { commandLines, type Production, type ScenarioSettings } from "./settings.js";
 import { Sources, type FunctionStore } from "./sources.js";
 
 /** How one tree is built and exercised. */
@@ -19,6 +19,8 @@ export interface Setup {
 export interface SessionOptions {
   /** Which source files are production code. By default their paths decide. */
   isProduction?: ((path: string) => boolean) | undefined;
+  /** Source files that production starts as programs. A scenario may have no other one started by name. */
+  entryFiles?: readonly string[] | undefined;
   /** False reads and writes nothing under the git directory. */
   cache?: boolean | undefined;
   onProgress?: ((message: string) => void) | undefined;
@@ -26,7 +28,7 @@ export interface SessionOptions {
 
 /** What the trees of one call share. */
 export class Session {
-  readonly isProduction: (path: string) => boolean;
+  readonly production: Production;
   readonly progress: (message: string) => void;
   private readonly trees = new Map<string, Sources>();
   private readonly known: number;
@@ -37,7 +39,8 @@ export class Session {
     private readonly store: FunctionStore,
     options: SessionOptions,
   ) {
-    this.isProduction = options.isProduction ?? ((path) => roleOfPath(path) === "production");
+    const { isProduction = (path) => roleOfPath(path) === "production", entryFiles = [] } = options;
+    this.production = { has: isProduction, entries: entryFiles };
     this.progress = options.onProgress ?? (() => {});
     this.known = store.size;
   }
@@ -54,7 +57,9 @@ export class Session {
   }
 
   productionFiles(sources: Sources): string[] {
-    return [...sources.snapshot.files.keys()].filter((path) => sources.has(path) && this.isProduction(path));
+    return [...sources.snapshot.files.keys()].filter(
+      (path) => sources.has(path) && this.production.has(path),
+    );
   }
 
   /** Runs scenarios in a checkout that was built, and remembers the result as a later patch's base. */
@@ -70,7 +75,7 @@ export class Session {
       checkout,
       sources,
       settings: setup.scenarios,
-      isProduction: this.isProduction,
+      production: this.production,
       reports,
     };
     const measuring = measure(scenarios, context, this.progress);

@@ -25,3 +25,14 @@ export function listOf(value: string | readonly string[] | undefined): readonly 
 export function commandLines(commands: ScenarioSettings["commands"] = {}): string[] {
   return Object.values(commands).map((it) => (typeof it === "string" ? it : (it.run ?? "node")));
 }
+
+/** The words of command lines, each as the path from the root that it would be. */
+export function filesNamedIn(lines: readonly string[]): string[] {
+  return lines.flatMap((line) => line.split(/[\s"'=]+/).map((word) => word.replace(/^\.\//, "")));
+}
+
+/** Which source files are judged, and which of them are known to be started as programs. */
+export interface Production {
+  has: (path: string) => boolean;
+  entries: readonly string[];
+}

@@ -15,12 +15,11 @@ interface Args {
 }
 
 export async function reach({ args, cwd, signal, progress }: Call<Args>): Promise<Outcome> {
-  const { repository, commit, ...subject } = await openSubject(cwd, args.head, signal);
+  const { repository, commit, ...subject } = await openSubject(cwd, args.head, signal, args.cache);
   const reports = { html: args.html && resolve(cwd, args.html), lcov: args.lcov && resolve(cwd, args.lcov) };
   const table = await reachTable(repository, commit, {
     ...subject,
     reports,
-    cache: args.cache,
     onProgress: progress,
   });
   const written = Object.values(reports).flatMap((path) => (path ? [`Wrote ${printable(path)}`] : []));

@@ -6,10 +6,11 @@ import {
   resolveCommit,
   type Repository,
 } from "#core";
-import { readPolicy, setupOf } from "#fitness-gate";
-import type { Setup } from "#reachability";
+import { productionOf, readPolicy, setupOf, waivedPlaces } from "#fitness-gate";
+import { judgeOrphans, openSubject as openTree } from "#orphan-detector";
+import type { SessionOptions, Setup } from "#reachability";
 
-export interface Subject {
+export interface Subject extends SessionOptions {
   repository: Repository;
   commit: string;
   setup: Setup;
@@ -20,6 +21,7 @@ export async function openSubject(
   cwd: string,
   head: string | undefined,
   signal: AbortSignal,
+  cache = true,
 ): Promise<Subject> {
   const repository = await openRepository(cwd, { signal });
   const commit =
@@ -28,9 +30,14 @@ export async function openSubject(
   if (!policy)
     throw new GateError(`There is no policy: ${POLICY_PATH} is missing.`, "Run `fitness-gate init`.");
   const setup = setupOf(policy);
-  if (setup) return { repository, commit, setup };
-  throw new GateError(
-    "The policy has no `commands`, so there is nothing for a scenario to start.",
-    `Add one to ${POLICY_PATH}, such as "commands": { "cli": "node dist/cli.js" }.`,
+  if (!setup) {
+    throw new GateError(
+      "The policy has no `commands`, so there is nothing for a scenario to start.",
+      `Add one to ${POLICY_PATH}, such as "commands": { "cli": "node dist/cli.js" }.`,
+    );
+  }
+  const detecting = openTree({ cwd: repository.root, head: commit, cache, signal }).then((tree) =>
+    judgeOrphans(tree, { entries: policy.entries, waivers: waivedPlaces(policy) }),
   );
+  return { repository, commit, setup, cache, ...(await productionOf(repository, commit, policy, detecting)) };
 }

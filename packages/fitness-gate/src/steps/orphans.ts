@@ -1,5 +1,4 @@
-import { plural, readSnapshot } from "#core";
-import { roleOfPath } from "#source";
+import { plural } from "#core";
 import { judgeOrphans, subjectOfPatch, type OrphanResult, type WaivedPlace } from "#orphan-detector";
 import type { Policy } from "../policy/schema.js";
 import type { StepContext, StepResult } from "../step.js";
@@ -14,17 +13,7 @@ export async function orphansStep(context: StepContext): Promise<StepResult> {
   return { findings, standing, summary, details: { entries } };
 }
 
-/** Tells production source, wherever it sits. `undefined` when the detector cannot judge, and paths must do. */
-export async function productionFiles(
-  context: StepContext,
-): Promise<((path: string) => boolean) | undefined> {
-  const files = new Set((await context.once(detect).catch(() => undefined))?.files);
-  if (files.size === 0) return undefined;
-  const judged = await readSnapshot(context.patch.repository, context.patch.after);
-  return (path) => (judged.files.has(path) ? files.has(path) : roleOfPath(path) === "production");
-}
-
-async function detect({ patch, policy, basePolicy, cache }: StepContext): Promise<OrphanResult> {
+export async function detect({ patch, policy, basePolicy, cache }: StepContext): Promise<OrphanResult> {
   const roots = { entries: policy.entries, baseEntries: basePolicy?.entries, waivers: waivedPlaces(policy) };
   return judgeOrphans(await subjectOfPatch(patch, cache), roots);
 }

@@ -1,9 +1,10 @@
 import { changedFiles, readSnapshot, type Finding, type Patch } from "#core";
 import { editFindings, judgeReachability } from "#reachability";
 import { setupOf } from "../policy/execution.js";
+import { productionOf } from "../production.js";
 import type { StepContext, StepResult } from "../step.js";
 import { buildReport, judgedCheckout, NOT_EXECUTED } from "./checkout.js";
-import { productionFiles } from "./orphans.js";
+import { detect } from "./orphans.js";
 
 export async function reachabilityStep(context: StepContext): Promise<StepResult> {
   const { patch, policy, basePolicy } = context;
@@ -16,7 +17,7 @@ export async function reachabilityStep(context: StepContext): Promise<StepResult
     baseSetup: basePolicy && setupOf(basePolicy),
     mustRun: policy.mustRun,
     checkout: () => context.once(judgedCheckout),
-    isProduction: await productionFiles(context),
+    ...(await productionOf(patch.repository, patch.after, policy, context.once(detect))),
     cache: context.cache,
     onProgress: (message) => context.progress(message),
   });

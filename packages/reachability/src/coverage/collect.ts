@@ -1,5 +1,6 @@
 import type { Checkout, Copy } from "#runner";
-import { commandLines, type ScenarioSettings } from "../settings.js";
+import type { Scenario } from "../scenario/schema.js";
+import { commandLines, type Production, type ScenarioSettings } from "../settings.js";
 import type { Sources } from "../sources.js";
 import { whyNotCounted, type OwnScript } from "./counting.js";
 import { readProcesses, type LoadedScript } from "./dumps.js";
@@ -10,7 +11,7 @@ export interface CoverageContext {
   checkout: Checkout;
   settings: ScenarioSettings;
   sources: Sources;
-  isProduction: (path: string) => boolean;
+  production: Production;
 }
 
 /** What one run of a scenario proves. */
@@ -32,16 +33,16 @@ const LOST = "which SIGKILL, `env -i` and a blocked event loop all prevent";
 export async function collectCoverage(
   dumps: string,
   copy: Copy,
-  isLibrary: boolean,
+  scenario: Scenario,
   context: CoverageContext,
 ): Promise<Coverage> {
-  const { checkout, sources, isProduction } = context;
+  const { checkout, sources, production } = context;
   const tree = new BuiltTree(checkout, copy);
-  const standards = { isProduction, isLibrary, tree, lines: commandLines(context.settings.commands) };
+  const standards = { production, scenario, tree, lines: commandLines(context.settings.commands) };
   const coverage: Coverage = { ran: new Map(), unmapped: new Map(), ignored: [], dumps: [], lost: undefined };
   for (const process of readProcesses(dumps)) {
     const main = process.main === undefined ? undefined : tree.originOf(process.main);
-    const isOwn = main?.kind === "tracked" ? isProduction(main.file) : main?.kind === "built";
+    const isOwn = main?.kind === "tracked" ? production.has(main.file) : main?.kind === "built";
     if (isOwn && !process.hasDump)
       coverage.lost ??= `ran ${main?.file} in a process that wrote no coverage, ${LOST}`;
     // npm, tsx's outer process and other tools load nothing of the project.

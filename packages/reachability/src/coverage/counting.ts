@@ -2,6 +2,8 @@ import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { loadFunctionReader, roleOfPath } from "#source";
 import { LIBRARY_SCRIPT } from "../scenario/launch.js";
+import type { Scenario } from "../scenario/schema.js";
+import { filesNamedIn, type Production } from "../settings.js";
 import type { TracedScript } from "./script.js";
 import { realPathOr, type BuiltTree, type Origin } from "./tree.js";
 
@@ -13,10 +15,10 @@ export interface OwnScript {
 }
 
 export interface Standards {
-  isProduction: (path: string) => boolean;
+  production: Production;
   /** The policy's command lines. A script that they name is an entry point, unless it is a test. */
   lines: readonly string[];
-  isLibrary: boolean;
+  scenario: Scenario;
   tree: BuiltTree;
 }
 
@@ -30,28 +32,46 @@ export async function whyNotCounted(
   standards: Standards,
 ): Promise<string | undefined> {
   if (main === undefined) return "a process that had no main script";
-  const strangers = scripts.filter((script) => !isAccepted(script, standards));
   const first =
     scripts.find(({ origin }) => origin.file === main.file) ?? scripts.find((it) => !isSettingsFile(it));
-  if (first && strangers.includes(first)) {
-    const why = first.traced ? "is not production code" : "is not as it was committed or built";
-    return `a process whose main script, ${first.origin.file}, ${why}`;
-  }
-  for (const script of strangers) {
-    if (isSettingsFile(script) || !(await reachesProject(script, standards.tree))) continue;
-    return `a process that loaded ${script.origin.file}, which is not production code and imports the project's`;
+  const flaw = first && flawOf(first, true, standards);
+  if (flaw) return `a process whose main script, ${first.origin.file}, ${flaw}`;
+  for (const script of scripts) {
+    const flaw = isSettingsFile(script) ? undefined : flawOf(script, false, standards);
+    if (flaw && (await reachesProject(script, standards.tree))) {
+      return `a process that loaded ${script.origin.file}, which ${flaw} and imports the project's code`;
+    }
   }
   return undefined;
 }
 
-function isAccepted({ origin, traced }: OwnScript, { isProduction, lines, isLibrary }: Standards): boolean {
-  if (!traced) return isLibrary && origin.file === LIBRARY_SCRIPT;
+const NOT_PRODUCTION = "is not production code";
+
+/** Why production would not run this script, as the rest of a sentence about it. */
+function flawOf({ origin, traced }: OwnScript, isMain: boolean, standards: Standards): string | undefined {
+  const { production, lines, scenario } = standards;
+  if (!traced) {
+    const isLibraryScript = scenario.script !== undefined && origin.file === LIBRARY_SCRIPT;
+    return isLibraryScript ? undefined : "is not as it was committed or built";
+  }
   const sources = traced.sources.length > 0 ? traced.sources : [origin.file];
-  if (sources.some((file) => roleOfPath(file) === "test" && !isProduction(file))) return false;
+  if (sources.some((file) => roleOfPath(file) === "test" && !production.has(file))) return NOT_PRODUCTION;
   // Build output without a map is accepted here, so that it is reported for what it is.
-  if (traced.sources.length === 0 && origin.kind === "built") return true;
-  const words = lines.flatMap((line) => line.split(/[\s"'=]+/).map((word) => word.replace(/^\.\//, "")));
-  return sources.some(isProduction) || words.includes(origin.file);
+  if (traced.sources.length === 0 && origin.kind === "built") return undefined;
+  if (filesNamedIn(lines).includes(origin.file) || sources.some((it) => production.entries.includes(it)))
+    return undefined;
+  // Otherwise a scenario could hand any committed script to an agent's shell tool.
+  const isChosen = (): boolean => mentions(scenario, origin.file);
+  if (sources.some((file) => production.has(file))) {
+    return isMain && isChosen() ? "is no entry point, and was named by the scenario" : undefined;
+  }
+  // Generated and vendored files are not judged, and production loads them all the same.
+  const isShipped = !isMain && sources.some((file) => roleOfPath(file) === "production") && !isChosen();
+  return isShipped ? undefined : NOT_PRODUCTION;
+}
+
+function mentions({ args, stdin, env, files, model, steps }: Scenario, file: string): boolean {
+  return JSON.stringify([args, stdin, env, Object.values(files ?? {}), model, steps]).includes(file);
 }
 
 function isSettingsFile({ origin }: OwnScript): boolean {

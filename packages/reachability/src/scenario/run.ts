@@ -48,12 +48,7 @@ async function runInCopy(
 ): Promise<Attempt> {
   const { command, dumps, problemFile } = prepareLaunch(scenario, context.settings, copy);
   const ending = await copy.run(command);
-  const { dumps: written, ...coverage } = await collectCoverage(
-    dumps,
-    copy,
-    scenario.script !== undefined,
-    context,
-  );
+  const { dumps: written, ...coverage } = await collectCoverage(dumps, copy, scenario, context);
   const miss = firstMiss(scenario, ending, anyStatus || isServer(scenario), (path) =>
     readOutputFile(copy, path),
   );

@@ -1,0 +1,28 @@
+import { readSnapshot, type Repository } from "#core";
+import type { OrphanResult } from "#orphan-detector";
+import type { SessionOptions } from "#reachability";
+import { roleOfPath } from "#source";
+import type { Policy } from "./policy/schema.js";
+
+/**
+ * What reachability takes for production code: what the orphan detector judges, wherever it sits, and
+ * the scripts that the policy's commands name. Where the detector cannot judge, paths decide.
+ */
+export async function productionOf(
+  repository: Repository,
+  tree: string,
+  policy: Policy,
+  detecting: Promise<OrphanResult>,
+): Promise<Pick<SessionOptions, "isProduction" | "entryFiles">> {
+  const detected = await detecting.catch(() => undefined);
+  if (!detected || detected.files.length === 0) return {};
+  const { commandLines, filesNamedIn } = await import("#reachability");
+  const started = filesNamedIn(commandLines(policy.commands)).filter((it) => roleOfPath(it) !== "test");
+  const judged = new Set([...detected.files, ...started]);
+  const { files } = await readSnapshot(repository, tree);
+  return {
+    // What only base holds, the detector has not seen.
+    isProduction: (path) => (files.has(path) ? judged.has(path) : roleOfPath(path) === "production"),
+    entryFiles: detected.entries.map(({ file }) => file),
+  };
+}
