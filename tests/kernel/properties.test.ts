@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkKernel } from "fitness-gate/signed-kernel-guard";
+import { LIMITS } from "#core";
 import { rule } from "../../packages/signed-kernel-guard/dist/rule.js";
 import { blocking } from "../support/index.js";
 import { APPROVALS, POLICY, SIGNERS } from "./support.js";
@@ -22,22 +23,23 @@ function someWalk(steps, at, done) {
   return done(at, steps) || steps.some(goesOn);
 }
 
+const grant = ([from, to], at) => ({ kind: "commit", from, to, payload: `${at}`, signed: true, fresh: true });
+
 test("the rule finds a chain exactly when trying every order does", () => {
   const kernel = fc.constantFrom("p", "q", "r", "s", "t");
   const edges = fc.array(fc.tuple(kernel, kernel), { maxLength: 9, size: "max" });
   const property = fc.property(edges, kernel, kernel, (pairs, trusted, judged) => {
-    const claims = pairs.map(([from, to], at) => ({
-      kind: "commit",
-      from,
-      to,
-      payload: `${at}`,
-      signed: true,
-      fresh: true,
-    }));
+    const claims = pairs.map(grant);
     const rests = (at, unused) => at === judged && unused.every(({ from }) => from !== at);
     return rule({ trusted, judged, claims, flaws: [] }).accepted === someWalk(claims, trusted, rests);
   });
-  fc.assert(property, { seed, numRuns: 5000 });
+  fc.assert(property, { seed, numRuns: histories * 250 });
+});
+
+test("the rule follows a chain as long as the longest range", () => {
+  const { most } = LIMITS.commitsInRange;
+  const claims = Array.from({ length: most }, (_, at) => grant([`${at}`, `${at + 1}`], at));
+  expect(rule({ trusted: "0", judged: `${most}`, claims, flaws: [] }).chain).toHaveLength(most);
 });
 
 const stateOf = (files) => JSON.stringify(kernelOf(files));

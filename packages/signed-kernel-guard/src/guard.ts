@@ -53,15 +53,12 @@ export async function judgeKernel(
     const flaw = (await kernels.policy(patch.after))?.flaw;
     if (flaw && ruling.accepted) throw flaw;
     const approvals = ruling.approvals.filter((claim) => claim.kind === "approval");
+    const used = new Set(ruling.accepted ? [...ruling.chain!, ...approvals] : []);
     return {
       accepted: ruling.accepted,
       bootstrap: facts.bootstrap,
       changed: facts.changes.flatMap(labels).toSorted(),
-      grants: facts.claims
-        .filter(
-          (claim) => ruling.accepted && (ruling.chain?.includes(claim) || ruling.approvals.includes(claim)),
-        )
-        .flatMap(describeGrant),
+      grants: facts.claims.filter((claim) => used.has(claim)).flatMap(describeGrant),
       findings: explainRuling(facts, ruling),
       approved: (findings) => clearedBy(approvals, patch, findings.filter(isClearable)),
     };

@@ -71,18 +71,29 @@ function findChain<C extends Claim>(
   end: string,
 ): { used: C[]; arrived: boolean; dropped: C[] } {
   const leaving = grants.filter((grant) => grant.from === end);
-  const others = grants.filter((grant) => grant.from !== end);
+  const touching = new Map<string, C[]>();
+  for (const grant of grants.filter(({ from }) => from !== end)) {
+    for (const kernel of [grant.from, grant.to])
+      touching.set(kernel, [...(touching.get(kernel) ?? []), grant]);
+  }
   const taken = new Set<C>();
-  const route = (at: string, seen = new Set<string>()): boolean => {
-    if (at === end) return true;
-    seen.add(at);
-    for (const grant of others) {
-      const [here, next] = taken.has(grant) ? [grant.to, grant.from] : [grant.from, grant.to];
-      if (here !== at || seen.has(next) || !route(next, seen)) continue;
-      if (!taken.delete(grant)) taken.add(grant);
-      return true;
+  const ends = (grant: C): [here: string, next: string] =>
+    taken.has(grant) ? [grant.to, grant.from] : [grant.from, grant.to];
+  const route = (source: string): boolean => {
+    const reachedBy = new Map<string, C | undefined>([[source, undefined]]);
+    for (const at of reachedBy.keys()) {
+      if (at === end) break;
+      for (const grant of touching.get(at) ?? []) {
+        const [here, next] = ends(grant);
+        if (here === at && !reachedBy.has(next)) reachedBy.set(next, grant);
+      }
     }
-    return false;
+    for (let grant = reachedBy.get(end); grant;) {
+      const [previous] = ends(grant);
+      if (!taken.delete(grant)) taken.add(grant);
+      grant = reachedBy.get(previous);
+    }
+    return reachedBy.has(end);
   };
   const arrived = route(start);
   const dropped = leaving.filter((grant) => !route(grant.to));

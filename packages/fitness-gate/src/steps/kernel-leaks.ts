@@ -55,7 +55,7 @@ function changedLeak({ file, through }: KernelLeak, { before, after }: FileChang
   const verb = !before ? "adds" : after ? "changes" : "deletes";
   return createFinding("kernel-leak", {
     file,
-    message: `The patch ${verb} an unprotected file that the kernel imports: ${[...through, file].join(" -> ")}.`,
+    message: `The patch ${verb} a file that runs as the kernel: ${[...through, file].join(" -> ")}.`,
     fix: `${FIX} To close the leak, add the file to \`kernel\` or drop the import.`,
     evidence: { through, tool: "orphan-detector" },
   });
