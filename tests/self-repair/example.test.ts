@@ -22,7 +22,11 @@ test(
       /saffron has no price today/,
       /git log --oneline main\n\w+ Greet with the shop's name\n\w+ Say so when/,
     ];
-    expect(stdout).toMatch(new RegExp(story.map(({ source }) => source).join("[^]*")));
+    let rest = stdout;
+    for (const step of story) {
+      expect(rest).toMatch(step);
+      rest = rest.slice(rest.search(step) + 1);
+    }
     expect(stdout).not.toContain("unsourced");
   },
 );

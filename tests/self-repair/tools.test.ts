@@ -14,7 +14,14 @@ let repo, kit, outside;
 beforeAll(async () => {
   repo = agentRepo(
     {},
-    { "docs/a.md": "a\n", "moved/secret.txt": "inside\n", "key.pem": KEY, "config.js": `use("${TOKEN}");\n` },
+    {
+      "docs/a.md": "a\n",
+      "lib/old.ts":
+        "export class Cart {\n  total() {}\n}\nexport interface Item {}\nexport const RATE = 2;\n",
+      "moved/secret.txt": "inside\n",
+      "key.pem": KEY,
+      "config.js": `use("${TOKEN}");\n`,
+    },
   );
   outside = writeFiles(tempDir(), { "secret.txt": "outside text\n" });
   symlinkSync(join(outside, "secret.txt"), join(repo.dir, "link.txt"));
@@ -194,10 +201,18 @@ describe("codebase_search", () => {
     [{ action: "grep", pattern: 'GREET\\("', ignoreCase: true }, 'src/cli.js:4: console.log(greet("you"));'],
     [{ action: "grep", pattern: "(outside|untracked) text" }, "No line matches."],
     [{ action: "symbol", symbol: "greet" }, "src/cli.js:1: function greet"],
+    [{ action: "symbol", symbol: "total" }, "lib/old.ts:2: function Cart.total"],
+    [{ action: "symbol", symbol: "Item" }, "lib/old.ts:4: type Item"],
+    [{ action: "symbol", symbol: "RATE" }, "lib/old.ts:5: value RATE"],
+    [{ action: "why", symbol: "greet" }, expect.stringMatching(/^greet: live[^]*-> src\/cli.js:1 greet$/)],
+    [
+      { action: "why", path: "lib/old.ts", symbol: "Cart" },
+      expect.stringMatching(/^lib\/old.ts#Cart: orphan/),
+    ],
     [{ action: "list", path: "src/" }, "src/cli.js"],
     [{ action: "read", path: "./src/cli.js", startLine: 3, endLine: 3 }, "3: }"],
   ])("%j", async (input, expected) => {
-    expect(await text("codebase_search", input)).toBe(expected);
+    expect(await text("codebase_search", input)).toEqual(expected);
   });
 
   test("refuses whatever is not a tracked file of the repository", async () => {
@@ -210,7 +225,7 @@ describe("codebase_search", () => {
       ".env",
       ".git/config",
     ]) {
-      for (const input of [{ action: "read" }, { action: "grep", pattern: "." }]) {
+      for (const input of [{ action: "read" }, { action: "why" }, { action: "grep", pattern: "." }]) {
         expect(await kit.call("codebase_search", { ...input, path })).toMatchObject({ isError: true });
       }
     }

@@ -60,13 +60,16 @@ async function outcomeOf(
   }
 }
 
-/** Without secrets, and without the place where the ledger and the checkouts are kept. */
-function forModel({ stateDir }: Repository, text: string): string {
-  const placeless = text
+function forModel(repository: Repository, text: string): string {
+  return defuseTags(mask(withoutState(repository, text)));
+}
+
+/** Without the place where the ledger and the checkouts are kept. */
+export function withoutState({ stateDir }: Repository, text: string): string {
+  return text
     .replaceAll(stateDir, "<state>")
     .replace(/(?:file:\/\/)?<state>\/checkouts\/\w+\//g, "")
     .replace(/<state>[^\s"']*/g, "<state>");
-  return defuseTags(mask(placeless));
 }
 
 /** For failures, which name this machine's paths. In source code that was read, `/app` must stay as it is. */

@@ -6,10 +6,11 @@ const call = (tool: string, input: object): Move => ({ tool, input: JSON.stringi
 const submit = (reason: string, edits: object[]): Move =>
   call("self_modify", { action: "submit", reason, edits });
 
-const helper = {
-  path: "src/tools/priced.ts",
+// This script is part of the agent's source, where a string that names a module counts as a use of it.
+const helperBeside = (place: string): object => ({
+  path: place.split(":")[0].replace("price", "priced"),
   new: "export function isPriced(text: string): boolean {\n  return /\\d/.test(text);\n}\n",
-};
+});
 
 /** Each step takes what it needs from the results before it, as a model would. */
 const MEND: Step[] = [
@@ -18,12 +19,12 @@ const MEND: Step[] = [
   ([, log]) => call("codebase_search", { action: "symbol", symbol: /\\n +at (\w+)/.exec(log)![1] }),
   ([, , place]) => call("codebase_search", { action: "read", path: place.split(":")[0] }),
   // The usual mistake: the fix is written, and nothing calls it.
-  () => submit("Recognise a price that has no number", [helper]),
+  ([, , place]) => submit("Recognise a price that has no number", [helperBeside(place)]),
   ([, , place]) => {
     const path = place.split(":")[0];
     const answer = "    return `${item} costs";
     return submit("Say so when an item has no price", [
-      helper,
+      helperBeside(place),
       {
         path,
         old: "import type { Tool }",

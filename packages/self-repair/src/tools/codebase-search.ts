@@ -2,8 +2,10 @@ import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { decodeText, GateError, plural } from "#core";
 import { mask } from "#ledger";
-import { isSourcePath, loadFunctionReader } from "#source";
+import type { Place } from "#orphan-detector";
+import { isSourcePath, loadFactsExtractor } from "#source";
 import { scan } from "../scan/index.js";
+import { currentRules } from "../workspace.js";
 import { defineTool, required, type ToolContext } from "./definition.js";
 import { itemsNeeded, page, pagingParameters } from "./paging.js";
 import { compile, searchParameters, showHit } from "./search.js";
@@ -19,6 +21,9 @@ const parameters = z.object({
 });
 
 type Input = z.output<typeof parameters>;
+
+const TYPE_DECLARATION =
+  /^\s*(?:(?:export|declare|default) )*(?:interface|type) ([\w$]+) ?(?:[<={]|extends\b)/;
 
 export const codebaseSearch = defineTool(
   "codebase_search",
@@ -41,6 +46,11 @@ export const codebaseSearch = defineTool(
       aliases: ["read_file", "read_range", "cat", "view"],
       run: read,
     },
+    why: {
+      summary: "how production reaches a path or a symbol, or that it does not",
+      aliases: ["explain"],
+      run: explain,
+    },
   },
 );
 
@@ -57,18 +67,26 @@ async function grep(input: Input, { repository }: ToolContext): Promise<string> 
 
 async function findSymbol(input: Input, { repository }: ToolContext): Promise<string> {
   const wanted = required(input.symbol, "symbol");
-  const reader = await loadFunctionReader();
+  const factsOf = await loadFactsExtractor();
   const found: string[] = [];
   for (const { name, path } of await trackedFiles(repository, input.path)) {
     const text = isSourcePath(name) ? decodeText(await readFile(path, { signal: repository.signal })) : "";
     if (!text.includes(wanted.split(".").at(-1)!)) continue;
-    const units = reader
-      .listFunctions(name, text)
-      .filter(({ symbol }) => `.${symbol}`.endsWith(`.${wanted}`));
-    found.push(...units.map(({ line, symbol }) => `${name}:${line}: function ${symbol}`));
+    const units = [...factsOf(name, text).units, ...typesIn(text)].filter(({ symbol }) =>
+      `.${symbol}`.endsWith(`.${wanted}`),
+    );
+    found.push(...units.map(({ line, kind, symbol }) => `${name}:${line}: ${kind} ${symbol}`));
     if (found.length >= itemsNeeded(input)) break;
   }
   return page(found, input, { empty: `Nothing declares ${wanted}. The action "grep" finds mentions.` });
+}
+
+/** Facts leave types unnamed, since no finding is about one. */
+function typesIn(text: string): { line: number; kind: string; symbol: string }[] {
+  return text.split("\n").flatMap((content, at) => {
+    const symbol = TYPE_DECLARATION.exec(content)?.[1];
+    return symbol === undefined ? [] : [{ line: at + 1, kind: "type", symbol }];
+  });
 }
 
 async function list(input: Input, { repository }: ToolContext): Promise<string> {
@@ -93,4 +111,23 @@ async function read(input: Input, { repository }: ToolContext): Promise<string> 
     empty: `That range is empty: ${name} has ${plural(lines.length, "line")}.`,
     usual: 200,
   });
+}
+
+async function explain(input: Input, { repository }: ToolContext): Promise<string> {
+  const parts = [input.path && insidePath(input.path), input.symbol].filter(Boolean);
+  const target = required(parts.join("#"), "symbol");
+  const [{ why }, { policy }] = await Promise.all([import("#orphan-detector"), currentRules(repository)]);
+  // From the commit, since the working directory also holds files that are not tracked.
+  const options = { cwd: repository.root, head: "HEAD", entries: policy.entries, signal: repository.signal };
+  const { status, message, path, referrers } = await why(target, options);
+  const lines = [
+    `${target}: ${status}. ${message}`,
+    ...path.map((step) => `-> ${showPlace(step)}`),
+    ...referrers.map((it) => `${it.target} <- ${showPlace(it)} (${it.kind})`),
+  ];
+  return page(lines, input, { empty: "", usual: 50 });
+}
+
+function showPlace({ file, line, symbol }: Place): string {
+  return `${file}${line ? `:${line}` : ""}${symbol ? ` ${symbol}` : ""}`;
 }

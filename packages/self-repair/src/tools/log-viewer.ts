@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { withoutState } from "../recorded.js";
 import { scan, type Job } from "../scan/index.js";
 import { currentRules } from "../workspace.js";
 import { defineTool, type ToolContext } from "./definition.js";
@@ -47,5 +48,10 @@ async function view(
   const files = await findLogs(repository.root, settings.logs, input.log);
   if (files.length === 0) return "None of the logs that the policy names can be read yet.";
   const hits = await scan({ ...job, files, newest: true, most: itemsNeeded(input) }, repository.signal);
-  return page(hits.map(showHit), input, { empty, reversed: true });
+  // Before lines are cut, or the paths in a stack trace would use up their room.
+  const short = (line: string): string => withoutState(repository, line);
+  const items = hits.map((hit) =>
+    showHit({ ...hit, before: hit.before.map(short), text: short(hit.text), after: hit.after.map(short) }),
+  );
+  return page(items, input, { empty, reversed: true });
 }
