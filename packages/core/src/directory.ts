@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Ignore } from "ignore";
 import { objectId, readObjects } from "./git/objects.js";
 import type { Repository } from "./git/repository.js";
-import { enforceLimit } from "./limits.js";
+import { enforceLimit, LIMITS } from "./limits.js";
 import type { Snapshot, TreeEntry } from "./snapshot.js";
 import { decodeText } from "./text.js";
 
@@ -17,7 +17,7 @@ class DiskEntry implements TreeEntry {
 
   constructor(
     private readonly path: string,
-    private readonly stats: Stats,
+    readonly stats: Stats,
     private readonly format: Repository["objectFormat"],
   ) {
     this.mode = stats.isSymbolicLink() ? "120000" : stats.mode & 0o100 ? "100755" : "100644";
@@ -31,7 +31,10 @@ class DiskEntry implements TreeEntry {
   }
 
   get id(): string {
-    return (this.#id ??= objectId(this.format, "blob", this.bytes));
+    // Nothing reads a file past the limit, so its id need only change when it does.
+    const { size, mtimeMs } = this.stats;
+    const content = (): Buffer => (size > LIMITS.fileSize.most ? Buffer.from(`${this.path} ${size} ${mtimeMs}`) : this.bytes);
+    return (this.#id ??= objectId(this.format, "blob", content()));
   }
 }
 
@@ -68,26 +71,25 @@ export async function readWorkingTree(repository: Repository): Promise<Snapshot>
     enforceLimit("fileCount", files.size, "The working tree");
   }
   // An unchanged file is read from its object, so no filter or late edit can part the bytes from the id.
-  const read: Snapshot["read"] = async (paths) => {
-    const wanted = [...paths].flatMap((path) => {
-      const entry = files.get(path);
-      return entry && entry.mode !== "160000" ? [{ path, entry }] : [];
-    });
-    const stored = wanted.filter(({ entry }) => !(entry instanceof DiskEntry));
-    const nameOf = (id: string): string => stored.find(({ entry }) => entry.id === id)?.path ?? id;
-    const blobs = await readObjects(
-      repository,
-      stored.map(({ entry }) => entry.id),
-      nameOf,
-    );
-    return new Map(
-      wanted.map(({ path, entry }) => [
-        path,
-        entry instanceof DiskEntry ? entry.bytes : blobs.get(entry.id)!,
-      ]),
-    );
+  const read: Snapshot["read"] = async (paths, upTo) => {
+    const wanted = [...paths];
+    const stored = wanted.filter((path) => !(files.get(path) instanceof DiskEntry) && /^1[02]/.test(files.get(path)?.mode ?? ""));
+    const idOf = (path: string): string => files.get(path)!.id;
+    const blobs = await readObjects(repository, stored.map(idOf), (id) => stored.find((path) => idOf(path) === id) ?? id, upTo);
+    const contents = readFromDisk(files, wanted, upTo);
+    for (const path of stored) if (blobs.has(idOf(path))) contents.set(path, blobs.get(idOf(path))!);
+    return contents;
   };
   return { files, read };
+}
+
+function readFromDisk(files: Snapshot["files"], paths: Iterable<string>, upTo = Infinity): Map<string, Buffer> {
+  const contents = new Map<string, Buffer>();
+  for (const path of paths) {
+    const entry = files.get(path);
+    if (entry instanceof DiskEntry && entry.stats.size <= upTo) contents.set(path, entry.bytes);
+  }
+  return contents;
 }
 
 /** A directory that git does not track. Its .gitignore files apply, and symlinks are listed, not followed. */
@@ -109,7 +111,5 @@ export async function readDirectory(root: string): Promise<Snapshot> {
       enforceLimit("fileCount", files.size, root);
     }
   }
-  const read: Snapshot["read"] = async (paths) =>
-    new Map([...paths].filter((path) => files.has(path)).map((path) => [path, files.get(path)!.bytes]));
-  return { files, read };
+  return { files, read: async (paths, upTo) => readFromDisk(files, paths, upTo) };
 }

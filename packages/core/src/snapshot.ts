@@ -8,8 +8,12 @@ export interface TreeEntry {
 /** The files of one tree, keyed by their path from its root, with forward slashes. */
 export interface Snapshot {
   readonly files: ReadonlyMap<string, TreeEntry>;
-  /** Ask for many at once: a call costs one process. Absent paths and submodules are left out. */
-  read(paths: Iterable<string>): Promise<Map<string, Buffer>>;
+  /**
+   * Ask for many at once: a call costs one process. Absent paths and submodules are left out.
+   *
+   * @param upTo For files that one can do without: leaves out those with more bytes, or with no object.
+   */
+  read(paths: Iterable<string>, upTo?: number): Promise<Map<string, Buffer>>;
 }
 
 export interface FileChange {

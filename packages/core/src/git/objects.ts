@@ -6,19 +6,30 @@ import type { Repository } from "./repository.js";
 
 const SUBMODULE = "160000";
 
-/** The raw content of objects, by full id, through one `git cat-file`. A missing one throws. */
+/**
+ * The raw content of objects, by full id, through one `git cat-file`. A missing one throws, unless
+ * `upTo` is given: then those that are missing, or have more bytes than that, are left out.
+ */
 export async function readObjects(
   repository: Repository,
   ids: Iterable<string>,
   nameOf: (id: string) => string = (id) => `Object ${id}`,
+  upTo?: number,
 ): Promise<Map<string, Buffer>> {
   const wanted = new Set(ids);
   const objects = new Map<string, Buffer>();
   if (wanted.size === 0) return objects;
   let header = "";
   let open: { id: string; body: Buffer; filled: number } | undefined;
+  let skipping = 0;
   const onOutput = (chunk: Buffer): void => {
     for (let at = 0; at < chunk.length;) {
+      if (skipping > 0) {
+        const skipped = Math.min(skipping, chunk.length - at);
+        at += skipped;
+        skipping -= skipped;
+        continue;
+      }
       if (open) {
         const copied = chunk.copy(open.body, open.filled, at);
         at += copied;
@@ -31,19 +42,25 @@ export async function readObjects(
       const end = chunk.indexOf("\n", at);
       header += chunk.toString("latin1", at, end === -1 ? chunk.length : end);
       if (end === -1) return;
-      const { id, size } = parseHeader(header);
-      enforceLimit("fileSize", size, nameOf(id));
-      // One more byte, for the line break that ends each object.
-      open = { id, body: Buffer.allocUnsafe(size + 1), filled: 0 };
+      const line = header;
       header = "";
       at = end + 1;
+      if (upTo !== undefined && line.endsWith(" missing")) continue;
+      const { id, size } = parseHeader(line);
+      // One more byte, for the line break that ends each object.
+      if (upTo !== undefined && size > upTo) {
+        skipping = size + 1;
+        continue;
+      }
+      enforceLimit("fileSize", size, nameOf(id));
+      open = { id, body: Buffer.allocUnsafe(size + 1), filled: 0 };
     }
   };
   await repository.run(["cat-file", "--batch", "--buffer"], {
     input: `${[...wanted].join("\n")}\n`,
     onOutput,
   });
-  for (const id of wanted) if (!objects.has(id)) throw missingObject(id);
+  for (const id of wanted) if (!objects.has(id) && upTo === undefined) throw missingObject(id);
   return objects;
 }
 
@@ -106,7 +123,7 @@ async function listTree(repository: Repository, tree: string): Promise<Snapshot>
       id: row.slice(row.lastIndexOf(" ", tab) + 1, tab),
     });
   }
-  const read: Snapshot["read"] = async (paths) => {
+  const read: Snapshot["read"] = async (paths, upTo) => {
     const wanted = [...paths].flatMap((path) => {
       const entry = files.get(path);
       return entry && entry.mode !== SUBMODULE ? [{ path, id: entry.id }] : [];
@@ -115,8 +132,9 @@ async function listTree(repository: Repository, tree: string): Promise<Snapshot>
       repository,
       wanted.map(({ id }) => id),
       (id) => wanted.find((file) => file.id === id)?.path ?? id,
+      upTo,
     );
-    return new Map(wanted.map(({ path, id }) => [path, blobs.get(id)!]));
+    return new Map(wanted.filter(({ id }) => blobs.has(id)).map(({ path, id }) => [path, blobs.get(id)!]));
   };
   return { files, read };
 }

@@ -19,6 +19,8 @@ export interface WaivedPlace {
 export interface Roots {
   /** Globs of the entry points. They are inferred when left out. */
   entries?: readonly string[] | undefined;
+  /** Shell commands that start the program. Inference reads them as it does start scripts. */
+  commands?: readonly string[] | undefined;
   waivers?: readonly WaivedPlace[] | undefined;
 }
 
@@ -35,7 +37,7 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
   const program = new Program(project);
   const production = project.sources.paths.filter((path) => project.roleOf(path) === "production");
   const given = roots.entries && givenEntries(project, roots.entries, isBaseline);
-  const inferred = await inferEntries(project);
+  const inferred = await inferEntries(project, roots.commands);
   const declared = given ?? inferred.entries;
   await program.load([...production, ...declared.map(({ file }) => file)]);
   const entries = given ?? [...declared, ...runnableEntries(program, declared)];

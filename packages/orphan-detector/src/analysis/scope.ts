@@ -1,6 +1,6 @@
 // Which files are judged. What production loads always is; a path alone exempts the rest.
 import { specifiersIn } from "#source";
-import { derive, type Derivation } from "../cache/derive.js";
+import { derive, HANDWRITTEN, type Derivation } from "../cache/derive.js";
 import type { EntryPoint } from "../entries/entry.js";
 import { mentionsIn } from "../entries/mentions.js";
 import type { Module } from "../program/module.js";
@@ -12,6 +12,7 @@ import type { Project } from "../project/project.js";
 
 const SCRIPT_PATHS: Derivation<{ imports: string[]; named: string[] }> = {
   name: "script",
+  upTo: HANDWRITTEN,
   make: (files) =>
     files.map(({ text }) => {
       const imports = [...new Set(specifiersIn(text))];

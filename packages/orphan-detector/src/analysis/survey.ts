@@ -17,7 +17,7 @@ export interface Survey {
 const digests = new WeakMap<Tree["snapshot"], string>();
 
 /** Two trees with one key have one analysis. */
-export function keyOf({ snapshot }: Tree, { entries, waivers = [] }: Roots): string {
+export function keyOf({ snapshot }: Tree, { entries, commands = [], waivers = [] }: Roots): string {
   let digest = digests.get(snapshot);
   if (digest === undefined) {
     const rows: string[] = [];
@@ -29,7 +29,7 @@ export function keyOf({ snapshot }: Tree, { entries, waivers = [] }: Roots): str
     }
     digests.set(snapshot, (digest = hash(rows.sort().join("\n"))));
   }
-  return hash(JSON.stringify([digest, entries, waivers]));
+  return hash(JSON.stringify([digest, entries, commands, waivers]));
 }
 
 const hash = (text: string): string => createHash("sha256").update(text).digest("hex");

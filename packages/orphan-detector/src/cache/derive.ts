@@ -5,9 +5,14 @@ import type { Store } from "./store.js";
 export interface Derivation<Value> {
   name: string;
   variant?: (path: string) => string;
+  /** Set where a file with more bytes is data. It is then taken to be empty, as is one that a partial clone lacks. */
+  upTo?: number;
   /** Gives the values of these files, in their order. */
   make: (files: readonly { path: string; text: string }[]) => Value[] | Promise<Value[]>;
 }
+
+/** No manifest, script or test that a person wrote is larger. */
+export const HANDWRITTEN = 1024 * 1024;
 
 /** Bounds the text that is held at one time. */
 const BATCH = 4000;
@@ -16,21 +21,22 @@ const BATCH = 4000;
 export async function derive<Value>(
   { snapshot, store }: { snapshot: Snapshot; store: Store },
   paths: Iterable<string>,
-  { name, variant, make }: Derivation<Value>,
+  { name, variant, upTo, make }: Derivation<Value>,
 ): Promise<Map<string, Value>> {
   const keyOf = (path: string): string => `${name}:${variant?.(path) ?? ""}:${snapshot.files.get(path)!.id}`;
   const values = new Map([...paths].map((path) => [path, store.get<Value>(keyOf(path))]));
   const missing = [...values.keys()].filter((path) => values.get(path) === undefined);
   for (let at = 0; at < missing.length; at += BATCH) {
-    const contents = await snapshot.read(missing.slice(at, at + BATCH));
-    const files = [...contents].map(([path, bytes]) => ({
+    const batch = missing.slice(at, at + BATCH);
+    const contents = await snapshot.read(batch, upTo);
+    const files = batch.map((path) => ({
       path,
       get text() {
-        return decodeText(bytes);
+        return decodeText(contents.get(path) ?? new Uint8Array());
       },
     }));
     const made = await make(files);
-    files.forEach(({ path }, index) => values.set(path, store.set(keyOf(path), made[index]!)));
+    batch.forEach((path, index) => values.set(path, store.set(keyOf(path), made[index]!)));
   }
   return values as Map<string, Value>;
 }

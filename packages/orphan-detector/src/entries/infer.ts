@@ -1,5 +1,5 @@
 import { GateError } from "#core";
-import { derive } from "../cache/derive.js";
+import { derive, HANDWRITTEN } from "../cache/derive.js";
 import { globMatcher } from "../project/globs.js";
 import { CODE_EXTENSION, joinPath } from "../project/paths.js";
 import type { Project } from "../project/project.js";
@@ -17,13 +17,14 @@ export interface Entries {
 
 const RUNS_JAVASCRIPT = {
   name: "shebang",
+  upTo: HANDWRITTEN,
   make: (files: readonly { text: string }[]) =>
     files.map(({ text }) => /^#!.*\b(node|bun|deno|tsx|ts-node)\b/.test(text)),
 };
 
-export async function inferEntries(project: Project): Promise<Entries> {
+export async function inferEntries(project: Project, commands: readonly string[] = []): Promise<Entries> {
   const packages = project.packages.all.filter(({ path }) => project.roleOf(path) === "production");
-  const declared = packages.map((home) => new PackageEntries(project, home));
+  const declared = packages.map((home) => new PackageEntries(project, home, home.folder === "" ? commands : []));
   const [named, built] = await Promise.all([readManifests(project), readBuildScripts(project)]);
   const all = declared.flatMap((it) => it.entries);
   const bare = await derive(
@@ -32,11 +33,9 @@ export async function inferEntries(project: Project): Promise<Entries> {
     RUNS_JAVASCRIPT,
   );
   // A bundler's list repeats what package.json says of a file, and says less.
-  const isBundled = ({ kind, reason }: EntryPoint): boolean =>
-    kind === "hosted" && reason.startsWith("the script");
-  const firm = [...all.filter((it) => !isBundled(it)), ...named.entries];
+  const firm = [...all, ...named.entries];
   const known = new Set(firm.map(({ file }) => file));
-  const bundled = [...all.filter(isBundled), ...built].filter(({ file }) => !known.has(file));
+  const bundled = [...declared.flatMap((it) => it.bundled), ...built].filter(({ file }) => !known.has(file));
   const unique = new Map<string, EntryPoint>();
   for (const entry of [...firm, ...bundled]) {
     const key = `${entry.kind} ${entry.file}`;

@@ -13,7 +13,8 @@ const HOST_MANIFEST =
   /(^|[/.-])(hooks|plugin|manifest|mcp|extension|action|wrangler|serverless|template|vercel|netlify|angular|project|nodemon|langgraph|function)\.(jsonc?|ya?ml|toml)$|\.html$/;
 /** These start programs. */
 const LAUNCHER =
-  /(^|\/)((Docker|Container|Proc)file[^/]*|SKILL\.md|bin\/[^/.]+)$|\.(service|plist|sh|bash|cmd|ps1|jsonc?|ya?ml|toml|[dD]ockerfile)$/;
+  /(^|\/)((Docker|Container|Proc)file[^/]*|bin\/[^/.]+)$|\.(service|plist|sh|bash|cmd|ps1|jsonc?|ya?ml|toml|[dD]ockerfile)$/;
+const SHELL = /\.(sh|bash|cmd|ps1)$/;
 const INVENTORY =
   /(^|\/)([^/]*[.-]lock\.\w+|[^/]*(lint|prettier|biome|knip|fallow|codecov|coverage|baseline)[^/]*|\.fitness-gate\/.*)$/;
 const DEPLOYMENT_SCRIPT = /(^|\/)(ecosystem|pm2|sst)\.config\.[^/]+$/;
@@ -24,7 +25,7 @@ const BUNDLER =
 
 /** Whether a file that is not source can bear on the analysis. */
 export function isManifest(path: string): boolean {
-  return (HOST_MANIFEST.test(path) || LAUNCHER.test(path)) && !INVENTORY.test(path);
+  return (HOST_MANIFEST.test(path) || LAUNCHER.test(path) || path.endsWith("SKILL.md")) && !INVENTORY.test(path);
 }
 
 /** Entry points that other tools' files name, and the files that development tools name. */
@@ -41,14 +42,14 @@ export async function readManifests(project: Project): Promise<{ entries: EntryP
       mentions.length > 0 &&
       (project.roleOf(from) === "production" || /^(\.[\w-]+-plugin|public)\//.test(from));
     for (const { path, how } of mentions) {
-      for (const file of how !== "named" || isHost ? resolveMention(project, path, from) : []) {
+      for (const file of how !== "named" || isHost || SHELL.test(from) ? resolveMention(project, path, from) : []) {
         const role = project.roleOf(file);
         // A host loads what its manifest names, even from scripts/. A shell script may be a developer's.
         const isWanted =
           role === "production" ||
           (role === "development" && (isHost || from.endsWith("file")) && how === "run");
         if (isShipped && isWanted)
-          entries.push({ file, kind: how === "run" ? "program" : "hosted", reason: `named in ${from}` });
+          entries.push({ file, kind: how === "run" || SHELL.test(from) ? "program" : "hosted", reason: `named in ${from}` });
         else tools.push(file);
       }
     }

@@ -1,5 +1,5 @@
 // Source files that are named in text which is not JavaScript: manifests, shell scripts, pages.
-import type { Derivation } from "../cache/derive.js";
+import { HANDWRITTEN, type Derivation } from "../cache/derive.js";
 import { folderOf, joinPath } from "../project/paths.js";
 import type { Project } from "../project/project.js";
 
@@ -44,6 +44,7 @@ export function mentionsIn(text: string): Mention[] {
 
 export const MENTIONS: Derivation<Mention[]> = {
   name: "mentions",
+  upTo: HANDWRITTEN,
   make: (files) => files.map(({ text }) => mentionsIn(text)),
 };
 

@@ -12,7 +12,7 @@ const START = /^(pre|post)?(start|serve|server|prod)([:_-].*)?$/;
 const INSTALL = /^(pre|post)?install$/;
 const DEVELOPMENT =
   /(^|[:_-])(pre|post)?(test|tests|e2e|lint|format|check|typecheck|bench|benchmark|coverage|clean|docs|release|publish|prepare|pack|version|generate|gen|codegen|eval|build)\w*([:_-]|$)/;
-const BUNDLES = /\b(esbuild|tsup|tsdown|rollup|ncc build|bun build|parcel|webpack|pkgroll|microbundle)\b/;
+const BUNDLES = /\b(esbuild|tsup|tsdown|rollup|ncc build|bun build|parcel|webpack|pkgroll|microbundle)\s/;
 /** Keys that npm or a development tool owns. Under any other, a host lists what it loads. */
 const KNOWN_KEY =
   /^(name|version|description|keywords|homepage|bugs|repository|files|main|module|browser|source|types|typings|typesVersions|exports|imports|bin|scripts|sideEffects|publishConfig|workspaces|overrides|resolutions|pnpm|\w*[dD]ependencies\w*|jest|vitest|mocha|ava|c8|nyc|knip|lint-staged|eslintConfig|prettier|xo|typedoc\w*|size-limit|wireit|nx)$/;
@@ -21,6 +21,8 @@ const HOSTS = ["electron", "firebase-functions", "@azure/functions", "@google-cl
 /** The entry points that one package declares, and the files that only its development scripts run. */
 export class PackageEntries {
   readonly entries: EntryPoint[] = [];
+  /** What its scripts give to a bundler. */
+  readonly bundled: EntryPoint[] = [];
   readonly tools: string[] = [];
   /** It has a `bin` or a start script. */
   isApplication = false;
@@ -28,9 +30,11 @@ export class PackageEntries {
   constructor(
     private readonly project: Project,
     private readonly home: Package,
+    /** Further start commands. */
+    commands: readonly string[],
   ) {
     this.#readBins();
-    this.#readScripts();
+    this.#readScripts(commands);
     this.#readConventions();
     for (const [key, value] of Object.entries(home.manifest)) {
       if (!KNOWN_KEY.test(key)) this.#readHostKey(key, value);
@@ -58,39 +62,40 @@ export class PackageEntries {
     }
   }
 
-  #readScripts(): void {
-    const scripts = new Map(
-      Object.entries(objectOf(this.home.manifest.scripts)).map(([name, it]) => [name, textOf(it) ?? ""]),
-    );
-    const starts = new Set([...scripts.keys()].filter((name) => START.test(name)));
-    for (const name of starts) {
-      for (const [, next] of scripts.get(name)!.matchAll(/\b(?:run|yarn|pnpm)\s+([\w:-]+)/g)) {
-        if (scripts.has(next!) && !DEVELOPMENT.test(next!)) starts.add(next!);
-      }
-    }
+  #readScripts(commands: readonly string[]): void {
+    const scripts = new Map(Object.entries(objectOf(this.home.manifest.scripts)).map(([name, it]) => [name, textOf(it) ?? ""]));
+    const calledBy = (line: string): string[] =>
+      Array.from(line.matchAll(/\b(?:run|yarn|pnpm)\s+([\w:-]+)/g), (it) => it[1]!).filter((it) => scripts.has(it) && !DEVELOPMENT.test(it));
+    const starts = new Set([...[...scripts.keys()].filter((name) => START.test(name)), ...commands.flatMap(calledBy)]);
+    for (const name of starts) for (const next of calledBy(scripts.get(name)!)) starts.add(next);
     for (const [name, line] of scripts) {
-      const reason = `the script "${name}"`;
+      const reason = `the script "${name}" in ${this.home.path}`;
+      const isShipped = starts.has(name) || (INSTALL.test(name) && !this.home.manifest.private);
       for (const command of line.split(/&&|\|\||;/)) {
-        const folder = /\bcd\s+(\S+)/.exec(line)?.[1] ?? ".";
-        const named = mentionsIn(command).map(({ path }) =>
-          [path, `${folder}/${path}`].map((it) => this.#at(it)),
-        );
-        const files = named.flatMap((choices) => choices.find((it) => it.length > 0) ?? []);
-        if (/\b(node|electron|tsx|bun)( -\S+)* \.\/?(\s|$)/.test(command)) files.push(...this.#at("."));
-        const own = files.filter((file) => this.project.roleOf(file) === "production");
-        this.tools.push(...files);
-        if (BUNDLES.test(command)) this.#add(own, "hosted", reason);
-        else if (starts.has(name))
-          this.#add(
-            files.filter((it) => !/\.config\./.test(it)),
-            "program",
-            reason,
-          );
-        else if (INSTALL.test(name) && !this.home.manifest.private) this.#add(files, "program", reason);
-        else if (!DEVELOPMENT.test(name)) this.#add(own, "program", reason);
-        this.isApplication ||= starts.has(name) && files.length > 0;
+        const { run, named } = this.#filesIn(command, /\bcd\s+(\S+)/.exec(line)?.[1]);
+        const isOwn = (file: string): boolean => this.project.roleOf(file) === "production";
+        this.tools.push(...run, ...(DEVELOPMENT.test(name) || /\b(cp|copy\w*|cpx)\s/.test(command) ? named : []));
+        if (BUNDLES.test(command)) this.bundled.push(...named.filter(isOwn).map((file) => ({ file, kind: "hosted" as const, reason })));
+        const programs = isShipped ? [...run, ...named] : DEVELOPMENT.test(name) ? [] : run.filter(isOwn);
+        for (const file of programs) if (!/\.config\./.test(file)) this.entries.push({ file, kind: "program", reason });
+        this.isApplication ||= starts.has(name) && programs.length > 0;
       }
     }
+    for (const { run, named } of commands.map((line) => this.#filesIn(line))) {
+      const files = [...run, ...named].filter((file) => this.project.roleOf(file) === "production");
+      for (const file of files) this.entries.push({ file, kind: "program", reason: "a command of the policy" });
+    }
+  }
+
+  /** The files that a command runs, and those that it only names. */
+  #filesIn(command: string, folder = "."): { run: string[]; named: string[] } {
+    const files = { run: /\b(node|electron|tsx|bun)( -\S+)* \.\/?(\s|$)/.test(command) ? [...this.#at(".")] : [], named: [] as string[] };
+    for (const { path, how } of mentionsIn(command)) {
+      const found = [`${folder}/${path}`, path].map((it) => this.#at(it)).find((it) => it.length > 0) ?? [];
+      const isRun = (how === "run" || command.trim().startsWith(path)) && !BUNDLES.test(command);
+      files[isRun ? "run" : "named"].push(...found);
+    }
+    return files;
   }
 
   #readConventions(): void {

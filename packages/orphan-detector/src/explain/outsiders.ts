@@ -1,7 +1,7 @@
 import { decodeText } from "#core";
 import { Op, specifiersIn } from "#source";
 import type { Analysis } from "../analysis/analyse.js";
-import { derive, type Derivation } from "../cache/derive.js";
+import { derive, HANDWRITTEN, type Derivation } from "../cache/derive.js";
 import { exportsOf } from "../program/exports.js";
 import type { Module, Node } from "../program/module.js";
 import { addTo } from "../project/paths.js";
@@ -9,6 +9,7 @@ import type { Referrer } from "./referrers.js";
 
 const IMPORTS: Derivation<string[]> = {
   name: "imports",
+  upTo: HANDWRITTEN,
   make: (files) => files.map(({ text }) => [...new Set(specifiersIn(text))]),
 };
 
@@ -43,7 +44,7 @@ export async function findOutsiders(
     const all = new Set(direct.flatMap(behind));
     if (all.size > 0) candidates.set(path, { direct, all });
   }
-  for (const [file, bytes] of await project.snapshot.read(candidates.keys())) {
+  for (const [file, bytes] of await project.snapshot.read(candidates.keys(), HANDWRITTEN)) {
     const { direct, all } = candidates.get(file)!;
     const words = new Set(decodeText(bytes).match(/[\w$\u0080-\uffff]+/g));
     const kind = project.roleOf(file) === "test" ? "test" : "development";

@@ -23,7 +23,7 @@ export async function judgeChange(
   { patch, before }: NonNullable<Subject["change"]>,
   roots: ChangeRoots,
 ): Promise<OrphanResult> {
-  const baseRoots = { entries: roots.baseEntries ?? roots.entries, waivers: roots.waivers };
+  const baseRoots = { ...roots, entries: roots.baseEntries ?? roots.entries };
   const isSame = !roots.waivers?.length && keyOf(tree, roots) === keyOf(before, baseRoots);
   const known = isSame ? cachedSurvey(tree, roots) : undefined;
   if (known?.entries.length && !roots.entries) return resultOf(known, [], []);

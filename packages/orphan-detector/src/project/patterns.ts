@@ -21,12 +21,16 @@ export class Patterns {
   /** The source files that a path in the file `from` may name. */
   files(pattern: string, from: string): string[] {
     const tail = knownTail(pattern);
+    if (pattern.includes("node_modules/")) return [];
     if (!/[a-z]/i.test(stemOf(tail)) && !RELATIVE.test(pattern)) return [];
     for (const place of this.#places(pattern, from)) {
       const found = place.includes("*") ? this.#matching(place, from) : this.sources.at(place);
       if (found.length > 0) return found;
     }
-    return tail.includes("*") ? [] : this.#endingIn(tail, from);
+    if (tail.includes("*")) return [];
+    // An absolute path starts where the code is deployed, as in /app/src/job.ts.
+    const tails = pattern.startsWith("/") ? [tail, tail.replace(/^.*?\/(?=[^/]+\/[^/]+$)/, ""), nameOf(tail)] : [tail];
+    return tails.map((it) => this.#endingIn(it, from)).find((found) => found.length > 0) ?? [];
   }
 
   /** The folders of source files that a path may name. One is `certain` when the path says where it starts. */
@@ -38,9 +42,9 @@ export class Patterns {
     const namesakes = this.#folders.get(nameOf(tail)) ?? [];
     const places = this.#places(path, from).flatMap((it) => [...this.sources.origins(it), it]);
     const exact = places.find((it) => namesakes.includes(it));
-    if (exact !== undefined) return [{ folder: exact, certain: !path.startsWith("*") }];
+    if (exact !== undefined && !path.startsWith("*")) return [{ folder: exact, certain: true }];
     const { folder: home } = this.packages.around(from);
-    const found = namesakes.filter((it) => isUnder(home, it) && `/${it}`.endsWith(`/${tail}`));
+    const found = namesakes.filter((it) => it === exact || (isUnder(home, it) && `/${it}`.endsWith(`/${tail}`)));
     return found.map((folder) => ({ folder, certain: false }));
   }
 

@@ -3,7 +3,7 @@ import { roleOfPath, type PathRole } from "#source";
 import { derive } from "../cache/derive.js";
 import type { Store } from "../cache/store.js";
 import { PACKAGE_FILE, Packages, type Package } from "./packages.js";
-import { below } from "./paths.js";
+import { below, folderOf, isUnder } from "./paths.js";
 import { Patterns } from "./patterns.js";
 import { Resolver } from "./resolver.js";
 import { Sources } from "./sources.js";
@@ -33,6 +33,8 @@ export class Project implements Tree {
   readonly sources: Sources;
   readonly resolver: Resolver;
   readonly patterns: Patterns;
+  /** Folders with a SKILL.md. An agent is told of their scripts in prose. */
+  readonly #skills: string[];
   readonly #roles = new Map<string, Role>();
 
   constructor(
@@ -44,6 +46,7 @@ export class Project implements Tree {
   ) {
     this.snapshot = tree.snapshot;
     this.store = tree.store;
+    this.#skills = paths.filter((path) => path.endsWith("/SKILL.md")).map(folderOf).filter((it) => !manifests.has(`${it}/package.json`));
     this.packages = new Packages(manifests);
     this.tsconfigs = new Tsconfigs(manifests, this.packages);
     this.sources = new Sources(paths, links, this.packages, this.tsconfigs);
@@ -63,7 +66,7 @@ export class Project implements Tree {
     const home = this.packages.around(path);
     const inner = below(home.folder, path);
     const role = roleOfPath(isShipped(home) ? inner : path);
-    const isAsset = ASSETS.test(inner) || (!home.isWorkspace && ASSETS.test(home.path));
+    const isAsset = this.#skills.some((folder) => isUnder(folder, path)) || ASSETS.test(inner) || (!home.isWorkspace && ASSETS.test(home.path));
     return role === "production" && isAsset ? "development" : role;
   }
 }

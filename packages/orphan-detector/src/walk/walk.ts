@@ -41,13 +41,11 @@ export class Walk {
       const loads = this.#loads.take();
       if (loads.length === 0) return;
       await this.program.load(loads.map(({ path }) => path));
-      for (const { path, cause } of loads) {
+      for (const { path, cause, isOpen } of loads) {
         const top = this.program.modules.get(path)!.node(0);
-        // A file that is imported anyway is more likely mentioned than loaded for its other exports.
-        const isImported = top.tier !== 0;
         reach.cause = cause;
         reach.reach(top);
-        if (!isImported) this.#enter(top, Access.outside);
+        if (isOpen) this.#enter(top, Access.outside);
         else reach.useMember(top.module, "default");
       }
     }
@@ -218,7 +216,7 @@ export class Walk {
           this.#loads.folder(node, module.string(a));
           break;
         case Use.blindLoad:
-          this.#loads.blind(node);
+          this.#loads.isBlind = true;
           break;
         case Use.guard:
           if (!isNever(module, b, uses[at + 3] === 1)) reach.reach(module.node(a));
