@@ -24,7 +24,9 @@ async function ours(options, rules) {
 }
 
 async function scoreProjects() {
-  const scores = Object.fromEntries(["fitness-gate", ...peerNames].map((name) => [name, { caught: 0, missed: 0, "false alarms": 0 }]));
+  const scores = Object.fromEntries(
+    ["fitness-gate", ...peerNames].map((name) => [name, { caught: 0, missed: 0, "false alarms": 0 }]),
+  );
   for (const [name, { items }] of Object.entries(readJson("../tests/fixtures/orphans/expected.json"))) {
     await withTempDir("bench", async (cwd) => {
       cpSync(here(`../tests/fixtures/orphans/${name}`), cwd, { recursive: true });
@@ -52,7 +54,10 @@ function peersAt(clone, commit) {
 /** A bug holds when it is reported at the parent, and is no orphan at the fix. */
 async function scoreBug(bug, cwd) {
   const score = async (entries) => {
-    const before = findingOn(await ours({ cwd, head: bug.parent, entries }, ["orphan", "public-api-only"]), bug);
+    const before = findingOn(
+      await ours({ cwd, head: bug.parent, entries }, ["orphan", "public-api-only"]),
+      bug,
+    );
     const after = findingOn(await ours({ cwd, head: bug.fix, entries }, ["orphan"]), bug);
     return after ? "STILL AT FIX" : (before?.rule ?? "MISSED");
   };
@@ -61,7 +66,11 @@ async function scoreBug(bug, cwd) {
   if (!peers) return row;
   const [before, after] = [await peersAt(cwd, bug.parent), await peersAt(cwd, bug.fix)];
   for (const name of peerNames) {
-    row[name] = findingOn(after[name], bug) ? "STILL AT FIX" : findingOn(before[name], bug) ? "unused" : "MISSED";
+    row[name] = findingOn(after[name], bug)
+      ? "STILL AT FIX"
+      : findingOn(before[name], bug)
+        ? "unused"
+        : "MISSED";
   }
   return row;
 }
@@ -74,5 +83,9 @@ for (const bug of readJson("real-bugs.json")) {
   rows[bug.symbol] = await scoreBug(bug, cwd);
 }
 const results = Object.values(rows);
-const held = (column) => `${results.filter((row) => !/^[A-Z]/.test(row[column])).length} of ${results.length}`;
-console.table({ ...rows, held: Object.fromEntries(Object.keys(results[0]).map((column) => [column, held(column)])) });
+const held = (column) =>
+  `${results.filter((row) => !/^[A-Z]/.test(row[column])).length} of ${results.length}`;
+console.table({
+  ...rows,
+  held: Object.fromEntries(Object.keys(results[0]).map((column) => [column, held(column)])),
+});

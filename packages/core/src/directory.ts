@@ -33,7 +33,8 @@ class DiskEntry implements TreeEntry {
   get id(): string {
     // Nothing reads a file past the limit, so its id need only change when it does.
     const { size, mtimeMs } = this.stats;
-    const content = (): Buffer => (size > LIMITS.fileSize.most ? Buffer.from(`${this.path} ${size} ${mtimeMs}`) : this.bytes);
+    const content = (): Buffer =>
+      size > LIMITS.fileSize.most ? Buffer.from(`${this.path} ${size} ${mtimeMs}`) : this.bytes;
     return (this.#id ??= objectId(this.format, "blob", content()));
   }
 }
@@ -73,9 +74,16 @@ export async function readWorkingTree(repository: Repository): Promise<Snapshot>
   // An unchanged file is read from its object, so no filter or late edit can part the bytes from the id.
   const read: Snapshot["read"] = async (paths, upTo) => {
     const wanted = [...paths];
-    const stored = wanted.filter((path) => !(files.get(path) instanceof DiskEntry) && /^1[02]/.test(files.get(path)?.mode ?? ""));
+    const stored = wanted.filter(
+      (path) => !(files.get(path) instanceof DiskEntry) && /^1[02]/.test(files.get(path)?.mode ?? ""),
+    );
     const idOf = (path: string): string => files.get(path)!.id;
-    const blobs = await readObjects(repository, stored.map(idOf), (id) => stored.find((path) => idOf(path) === id) ?? id, upTo);
+    const blobs = await readObjects(
+      repository,
+      stored.map(idOf),
+      (id) => stored.find((path) => idOf(path) === id) ?? id,
+      upTo,
+    );
     const contents = readFromDisk(files, wanted, upTo);
     for (const path of stored) if (blobs.has(idOf(path))) contents.set(path, blobs.get(idOf(path))!);
     return contents;
@@ -83,7 +91,11 @@ export async function readWorkingTree(repository: Repository): Promise<Snapshot>
   return { files, read };
 }
 
-function readFromDisk(files: Snapshot["files"], paths: Iterable<string>, upTo = Infinity): Map<string, Buffer> {
+function readFromDisk(
+  files: Snapshot["files"],
+  paths: Iterable<string>,
+  upTo = Infinity,
+): Map<string, Buffer> {
   const contents = new Map<string, Buffer>();
   for (const path of paths) {
     const entry = files.get(path);

@@ -24,4 +24,4 @@ export * from "./landing/revert.js";
 export { NO_HOOKS } from "./landing/worktrees.js";
 export * from "./record.js";
 export { runnerSettingsOf, setupOf } from "./policy/execution.js";
-export { waivedPlaces } from "./steps/orphans.js";
+export * from "./policy/roots.js";

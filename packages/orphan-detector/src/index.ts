@@ -1,4 +1,4 @@
-export type { WaivedPlace } from "./analysis/analyse.js";
+export type { Roots } from "./analysis/analyse.js";
 export * from "./api.js";
 export type { EntryPoint } from "./entries/entry.js";
 export type { Place } from "./explain/place.js";

@@ -37,13 +37,13 @@ async function judge(
   policy: Policy | undefined,
 ): Promise<OrphanResult> {
   if (!policy) return judgeOrphans(subject, { entries });
-  const { applyPolicy, waivedPlaces } = await import("#fitness-gate");
+  const { applyPolicy, rootsOf } = await import("#fitness-gate");
   const basePolicy =
     subject.change && entries === policy.entries ? await policyIn(subject.change.before.snapshot) : undefined;
   const result = await judgeOrphans(subject, {
+    ...rootsOf(policy),
     entries,
     baseEntries: basePolicy?.entries,
-    waivers: waivedPlaces(policy),
   });
   // From a subfolder, or without the run-time checks, a waiver may cover what is not seen here.
   const answered = subject.folder === "" ? ["orphans"] : [];

@@ -15,8 +15,12 @@ const COLOURS = { live: "green", "public-api-only": "yellow", orphan: "red", exe
 
 export async function why({ args, cwd, format, signal }: Call<Args>): Promise<Outcome> {
   const subject = await openSubject({ head: args.head, cache: args.cache, cwd, signal });
-  const entries = entriesOf(subject, args.entry, await policyIn(subject.tree.snapshot));
-  const explanation = await explainIn(subject, args.target, { entries });
+  const policy = await policyIn(subject.tree.snapshot);
+  const roots = policy && (await import("#fitness-gate")).rootsOf(policy);
+  const explanation = await explainIn(subject, args.target, {
+    ...roots,
+    entries: entriesOf(subject, args.entry, policy),
+  });
   const render = format === "mermaid" ? renderGraph : renderText;
   return { status: 0, json: { version: 1, ...explanation }, text: () => render(explanation) };
 }

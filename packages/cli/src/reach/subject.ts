@@ -6,7 +6,7 @@ import {
   resolveCommit,
   type Repository,
 } from "#core";
-import { productionOf, readPolicy, setupOf, waivedPlaces } from "#fitness-gate";
+import { productionOf, readPolicy, rootsOf, setupOf } from "#fitness-gate";
 import { judgeOrphans, openSubject as openTree } from "#orphan-detector";
 import type { SessionOptions, Setup } from "#reachability";
 
@@ -37,7 +37,7 @@ export async function openSubject(
     );
   }
   const detecting = openTree({ cwd: repository.root, head: commit, cache, signal }).then((tree) =>
-    judgeOrphans(tree, { entries: policy.entries, waivers: waivedPlaces(policy) }),
+    judgeOrphans(tree, rootsOf(policy)),
   );
   return { repository, commit, setup, cache, ...(await productionOf(repository, commit, policy, detecting)) };
 }

@@ -1,8 +1,7 @@
 import { plural } from "#core";
-import { judgeOrphans, subjectOfPatch, type OrphanResult, type WaivedPlace } from "#orphan-detector";
-import type { Policy } from "../policy/schema.js";
+import { judgeOrphans, subjectOfPatch, type OrphanResult } from "#orphan-detector";
+import { rootsOf } from "../policy/roots.js";
 import type { StepContext, StepResult } from "../step.js";
-import { parsePlace } from "../verdict/places.js";
 
 export async function orphansStep(context: StepContext): Promise<StepResult> {
   const { findings, standing, entries, files } = await context.once(detect);
@@ -14,14 +13,6 @@ export async function orphansStep(context: StepContext): Promise<StepResult> {
 }
 
 export async function detect({ patch, policy, basePolicy, cache }: StepContext): Promise<OrphanResult> {
-  const roots = { entries: policy.entries, baseEntries: basePolicy?.entries, waivers: waivedPlaces(policy) };
+  const roots = { ...rootsOf(policy), baseEntries: basePolicy?.entries };
   return judgeOrphans(await subjectOfPatch(patch, cache), roots);
-}
-
-/** The latest to expire comes first, so that it covers the code that several of them reach. */
-export function waivedPlaces({ waivers }: Policy): WaivedPlace[] {
-  return waivers
-    .filter(({ rules }) => rules.includes("orphan"))
-    .sort((a, b) => b.until.localeCompare(a.until))
-    .map(({ symbol: name }) => ({ file: "", ...parsePlace(name), name }));
 }

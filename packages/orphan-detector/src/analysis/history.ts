@@ -3,12 +3,13 @@ import type { Module, Node } from "../program/module.js";
 import { readFacts } from "../program/program.js";
 import type { Tree } from "../project/project.js";
 import type { Analysis } from "./analyse.js";
-import { declarationsIn, Status } from "./orphans.js";
+import { declarationsIn } from "./orphans.js";
 import type { Survey } from "./survey.js";
 
 /** A declaration as it was before a patch. */
 export interface Past {
-  status: number;
+  /** `undefined` where its file was not judged. */
+  status: number | undefined;
   size: number;
 }
 
@@ -24,9 +25,8 @@ export async function traceHistory(
   const statuses = new Map(survey.files);
   const idBefore = (path: string): string | undefined => before.snapshot.files.get(path)?.id;
   const isSame = (path: string): boolean => idBefore(path) === program.project.snapshot.files.get(path)?.id;
-  // What stood in a file that was not judged then is old debt.
-  const statusAt = (path: string, index: number): number =>
-    Number(statuses.get(path)?.[index] ?? Status.dead);
+  const statusAt = (path: string, index: number): number | undefined =>
+    statuses.has(path) ? Number(statuses.get(path)![index]) : undefined;
   const changed = judged.filter(({ path }) => !isSame(path));
   const gone = [...statuses.keys()].filter((path) => !isSame(path));
   const paths = new Set([...gone, ...changed.map(({ path }) => path).filter(idBefore)]);

@@ -24,7 +24,9 @@ const RUNS_JAVASCRIPT = {
 
 export async function inferEntries(project: Project, commands: readonly string[] = []): Promise<Entries> {
   const packages = project.packages.all.filter(({ path }) => project.roleOf(path) === "production");
-  const declared = packages.map((home) => new PackageEntries(project, home, home.folder === "" ? commands : []));
+  const declared = packages.map(
+    (home) => new PackageEntries(project, home, home.folder === "" ? commands : []),
+  );
   const [named, built] = await Promise.all([readManifests(project), readBuildScripts(project)]);
   const all = declared.flatMap((it) => it.entries);
   const bare = await derive(

@@ -25,7 +25,9 @@ const BUNDLER =
 
 /** Whether a file that is not source can bear on the analysis. */
 export function isManifest(path: string): boolean {
-  return (HOST_MANIFEST.test(path) || LAUNCHER.test(path) || path.endsWith("SKILL.md")) && !INVENTORY.test(path);
+  return (
+    (HOST_MANIFEST.test(path) || LAUNCHER.test(path) || path.endsWith("SKILL.md")) && !INVENTORY.test(path)
+  );
 }
 
 /** Entry points that other tools' files name, and the files that development tools name. */
@@ -42,14 +44,20 @@ export async function readManifests(project: Project): Promise<{ entries: EntryP
       mentions.length > 0 &&
       (project.roleOf(from) === "production" || /^(\.[\w-]+-plugin|public)\//.test(from));
     for (const { path, how } of mentions) {
-      for (const file of how !== "named" || isHost || SHELL.test(from) ? resolveMention(project, path, from) : []) {
+      for (const file of how !== "named" || isHost || SHELL.test(from)
+        ? resolveMention(project, path, from)
+        : []) {
         const role = project.roleOf(file);
         // A host loads what its manifest names, even from scripts/. A shell script may be a developer's.
         const isWanted =
           role === "production" ||
           (role === "development" && (isHost || from.endsWith("file")) && how === "run");
         if (isShipped && isWanted)
-          entries.push({ file, kind: how === "run" || SHELL.test(from) ? "program" : "hosted", reason: `named in ${from}` });
+          entries.push({
+            file,
+            kind: how === "run" || SHELL.test(from) ? "program" : "hosted",
+            reason: `named in ${from}`,
+          });
         else tools.push(file);
       }
     }

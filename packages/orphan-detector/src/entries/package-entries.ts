@@ -63,10 +63,17 @@ export class PackageEntries {
   }
 
   #readScripts(commands: readonly string[]): void {
-    const scripts = new Map(Object.entries(objectOf(this.home.manifest.scripts)).map(([name, it]) => [name, textOf(it) ?? ""]));
+    const scripts = new Map(
+      Object.entries(objectOf(this.home.manifest.scripts)).map(([name, it]) => [name, textOf(it) ?? ""]),
+    );
     const calledBy = (line: string): string[] =>
-      Array.from(line.matchAll(/\b(?:run|yarn|pnpm)\s+([\w:-]+)/g), (it) => it[1]!).filter((it) => scripts.has(it) && !DEVELOPMENT.test(it));
-    const starts = new Set([...[...scripts.keys()].filter((name) => START.test(name)), ...commands.flatMap(calledBy)]);
+      Array.from(line.matchAll(/\b(?:run|yarn|pnpm)\s+([\w:-]+)/g), (it) => it[1]!).filter(
+        (it) => scripts.has(it) && !DEVELOPMENT.test(it),
+      );
+    const starts = new Set([
+      ...[...scripts.keys()].filter((name) => START.test(name)),
+      ...commands.flatMap(calledBy),
+    ]);
     for (const name of starts) for (const next of calledBy(scripts.get(name)!)) starts.add(next);
     for (const [name, line] of scripts) {
       const reason = `the script "${name}" in ${this.home.path}`;
@@ -74,22 +81,33 @@ export class PackageEntries {
       for (const command of line.split(/&&|\|\||;/)) {
         const { run, named } = this.#filesIn(command, /\bcd\s+(\S+)/.exec(line)?.[1]);
         const isOwn = (file: string): boolean => this.project.roleOf(file) === "production";
-        this.tools.push(...run, ...(DEVELOPMENT.test(name) || /\b(cp|copy\w*|cpx)\s/.test(command) ? named : []));
-        if (BUNDLES.test(command)) this.bundled.push(...named.filter(isOwn).map((file) => ({ file, kind: "hosted" as const, reason })));
+        this.tools.push(
+          ...run,
+          ...(DEVELOPMENT.test(name) || /\b(cp|copy\w*|cpx)\s/.test(command) ? named : []),
+        );
+        if (BUNDLES.test(command))
+          this.bundled.push(
+            ...named.filter(isOwn).map((file) => ({ file, kind: "hosted" as const, reason })),
+          );
         const programs = isShipped ? [...run, ...named] : DEVELOPMENT.test(name) ? [] : run.filter(isOwn);
-        for (const file of programs) if (!/\.config\./.test(file)) this.entries.push({ file, kind: "program", reason });
+        for (const file of programs)
+          if (!/\.config\./.test(file)) this.entries.push({ file, kind: "program", reason });
         this.isApplication ||= starts.has(name) && programs.length > 0;
       }
     }
     for (const { run, named } of commands.map((line) => this.#filesIn(line))) {
       const files = [...run, ...named].filter((file) => this.project.roleOf(file) === "production");
-      for (const file of files) this.entries.push({ file, kind: "program", reason: "a command of the policy" });
+      for (const file of files)
+        this.entries.push({ file, kind: "program", reason: "a command of the policy" });
     }
   }
 
   /** The files that a command runs, and those that it only names. */
   #filesIn(command: string, folder = "."): { run: string[]; named: string[] } {
-    const files = { run: /\b(node|electron|tsx|bun)( -\S+)* \.\/?(\s|$)/.test(command) ? [...this.#at(".")] : [], named: [] as string[] };
+    const files = {
+      run: /\b(node|electron|tsx|bun)( -\S+)* \.\/?(\s|$)/.test(command) ? [...this.#at(".")] : [],
+      named: [] as string[],
+    };
     for (const { path, how } of mentionsIn(command)) {
       const found = [`${folder}/${path}`, path].map((it) => this.#at(it)).find((it) => it.length > 0) ?? [];
       const isRun = (how === "run" || command.trim().startsWith(path)) && !BUNDLES.test(command);

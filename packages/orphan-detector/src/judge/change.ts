@@ -36,8 +36,11 @@ export async function judgeChange(
     ? await findRenames(patch.repository, patch.before, patch.after)
     : new Map<string, string>();
   const history = await traceHistory(analysis, before, baseline, renames);
-  const isOld = (node: Node): boolean =>
-    (history(node)?.status ?? -1) >= statusOf(node.tier) && statusOf(node.tier) !== Status.live;
+  const isOld = (node: Node): boolean => {
+    const [past, status] = [history(node), statusOf(node.tier)];
+    // What stood in a file that was not judged then is old debt too.
+    return status !== Status.live && past !== undefined && (past.status ?? status) === status;
+  };
   const caused = analysis.judged.flatMap((module) => orphansIn(module, isOld));
   const changed = new Set(changes.map(({ path }) => path));
   const touched = analysis.judged.filter(({ path }) => changed.has(path));

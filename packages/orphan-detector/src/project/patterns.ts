@@ -29,7 +29,9 @@ export class Patterns {
     }
     if (tail.includes("*")) return [];
     // An absolute path starts where the code is deployed, as in /app/src/job.ts.
-    const tails = pattern.startsWith("/") ? [tail, tail.replace(/^.*?\/(?=[^/]+\/[^/]+$)/, ""), nameOf(tail)] : [tail];
+    const tails = pattern.startsWith("/")
+      ? [tail, tail.replace(/^.*?\/(?=[^/]+\/[^/]+$)/, ""), nameOf(tail)]
+      : [tail];
     return tails.map((it) => this.#endingIn(it, from)).find((found) => found.length > 0) ?? [];
   }
 
@@ -44,7 +46,9 @@ export class Patterns {
     const exact = places.find((it) => namesakes.includes(it));
     if (exact !== undefined && !path.startsWith("*")) return [{ folder: exact, certain: true }];
     const { folder: home } = this.packages.around(from);
-    const found = namesakes.filter((it) => it === exact || (isUnder(home, it) && `/${it}`.endsWith(`/${tail}`)));
+    const found = namesakes.filter(
+      (it) => it === exact || (isUnder(home, it) && `/${it}`.endsWith(`/${tail}`)),
+    );
     return found.map((folder) => ({ folder, certain: false }));
   }
 

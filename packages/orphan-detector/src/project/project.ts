@@ -46,7 +46,10 @@ export class Project implements Tree {
   ) {
     this.snapshot = tree.snapshot;
     this.store = tree.store;
-    this.#skills = paths.filter((path) => path.endsWith("/SKILL.md")).map(folderOf).filter((it) => !manifests.has(`${it}/package.json`));
+    this.#skills = paths
+      .filter((path) => path.endsWith("/SKILL.md"))
+      .map(folderOf)
+      .filter((it) => !manifests.has(`${it}/package.json`));
     this.packages = new Packages(manifests);
     this.tsconfigs = new Tsconfigs(manifests, this.packages);
     this.sources = new Sources(paths, links, this.packages, this.tsconfigs);
@@ -66,7 +69,10 @@ export class Project implements Tree {
     const home = this.packages.around(path);
     const inner = below(home.folder, path);
     const role = roleOfPath(isShipped(home) ? inner : path);
-    const isAsset = this.#skills.some((folder) => isUnder(folder, path)) || ASSETS.test(inner) || (!home.isWorkspace && ASSETS.test(home.path));
+    const isAsset =
+      this.#skills.some((folder) => isUnder(folder, path)) ||
+      ASSETS.test(inner) ||
+      (!home.isWorkspace && ASSETS.test(home.path));
     return role === "production" && isAsset ? "development" : role;
   }
 }

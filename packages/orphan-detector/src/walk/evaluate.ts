@@ -30,6 +30,8 @@ const GIVES_LIST = /^(filter|slice|values|sort|toSorted|reverse|toReversed|splic
 /** Says what a term may be. The answer does not depend on what is live, so each is worked out once. */
 export class Evaluator {
   readonly shapes = new Shapes((module, term) => this.valuesOf(module, term));
+  /** Terms that lay too deep to follow. Whatever they are must count as escaped. */
+  readonly abandoned: Reference[] = [];
   readonly #fields = new Map<string, Slot>();
   #depth = 0;
 
@@ -37,7 +39,10 @@ export class Evaluator {
     if (term <= NOTHING) return term === UNKNOWN ? ONLY_ANY : NONE;
     const known = module.values[term];
     if (known) return known;
-    if (this.#depth > DEEPEST) return ONLY_ANY;
+    if (this.#depth > DEEPEST) {
+      this.abandoned.push({ module, term });
+      return ONLY_ANY;
+    }
     // A term that depends on itself sees itself as unknown.
     module.values[term] = ONLY_ANY;
     this.#depth++;
@@ -154,13 +159,16 @@ export class Evaluator {
     if (named.length > 0) return this.#all(named);
     if (module.facts.style !== "commonjs") return FOREIGN;
     if (name === "default") return this.#namespaces([module]);
-    const whole = wholeExport(module);
-    return whole.length > 0
-      ? this.#member(
-          this.#all(whole).filter((it) => it !== module),
-          name,
-        )
-      : FOREIGN;
+    const whole = this.#all(wholeExport(module));
+    const passedOn = this.#all(whole.flatMap((it) => (it.kind === "module" ? exportNamed(it, name) : [])));
+    const values = union(
+      passedOn,
+      this.#member(
+        whole.filter(({ kind }) => kind !== "module"),
+        name,
+      ),
+    );
+    return values.length > 0 ? values : FOREIGN;
   }
 
   #member(owners: Values, name: string): Values {

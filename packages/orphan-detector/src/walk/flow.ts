@@ -74,6 +74,11 @@ export class Flow {
       for (const value of values) this.openValue(value, value.kind === "slot" ? originAccess : access);
     }
     this.#pending.length = 0;
+    const { abandoned } = reach.evaluator;
+    if (abandoned.length === 0) return;
+    for (const { module, term } of abandoned) this.lose(module, term);
+    abandoned.length = 0;
+    this.settle();
   }
 
   openValue(value: Value, access: number): void {
@@ -213,5 +218,5 @@ export class Flow {
 function isOpenTo(access: number, name: string, traits: number): boolean {
   if (access & Access.dynamic) return true;
   if (access & BY_OTHERS) return !(traits & Trait.private);
-  return (traits & Trait.own) !== 0 || (access === BY_PLATFORM && PLATFORM_CALLS.includes(name));
+  return access === BY_PLATFORM && PLATFORM_CALLS.includes(name);
 }

@@ -5,7 +5,8 @@ import { below, isUnder, stemOf } from "../project/paths.js";
 
 /** A glob for one kind of file, such as an ORM takes: it is loaded out of sight. */
 const KIND_GLOB = /\*\.(entity|model|migration|subscriber|controller|resolver|route|command|job)s?\W/;
-const AUTOLOADER = /autoload|require-?(dir|all)|awilix|typeorm|umzug|routing-controllers|piscina|tinypool|workerpool/;
+const AUTOLOADER =
+  /autoload|require-?(dir|all)|awilix|typeorm|umzug|routing-controllers|piscina|tinypool|workerpool/;
 
 /** A file that live code names or scans for. */
 export interface Load {
@@ -32,7 +33,9 @@ export class Loads {
     for (const path of project.patterns.files(pattern, cause.module.path)) {
       if (path === cause.module.path || (!isPlaced && /\.config\./.test(path))) continue;
       const facts = modules.get(path)?.facts;
-      const isProgram = facts?.runnable || (facts?.acts && facts.imports.some(({ specifier }) => specifier.endsWith("worker_threads")));
+      const isProgram =
+        facts?.runnable ||
+        (facts?.acts && facts.imports.some(({ specifier }) => specifier.endsWith("worker_threads")));
       this.#files.push({ path, cause, isOpen: this.#isScanner(cause.module) || (isPlaced && !isProgram) });
     }
   }
@@ -47,8 +50,10 @@ export class Loads {
     const loads: Load[] = [];
     this.#folders = this.#folders.filter(({ pattern, cause }) => {
       const paths = this.#scanned(pattern, cause.module);
-      for (const path of paths ?? []) loads.push({ path, cause, isOpen: !this.program.modules.get(path)?.tier });
-      return paths === undefined;
+      for (const path of paths ?? [])
+        loads.push({ path, cause, isOpen: !this.program.modules.get(path)?.tier });
+      // Asked again after a yield, since deeper files may still be idle.
+      return paths === undefined || paths.some((path) => !this.program.modules.get(path)?.tier);
     });
     return loads;
   }
@@ -57,7 +62,10 @@ export class Loads {
   #isScanner(module: Module): boolean {
     const loadsBlindly = (it: Module): boolean => {
       if (!this.#loadsBlindly.has(it)) {
-        this.#loadsBlindly.set(it, it.facts.units.some(({ uses }) => uses.some((use, at) => at % 4 === 0 && use === Use.blindLoad)));
+        this.#loadsBlindly.set(
+          it,
+          it.facts.units.some(({ uses }) => uses.some((use, at) => at % 4 === 0 && use === Use.blindLoad)),
+        );
       }
       return this.#loadsBlindly.get(it)!;
     };
@@ -72,13 +80,17 @@ export class Loads {
   #scanned(pattern: string, module: Module): string[] | undefined {
     const { project, modules } = this.program;
     if (KIND_GLOB.test(pattern)) return project.patterns.files(pattern, module.path);
-    const folders = project.patterns.folders(pattern, module.path).filter(({ folder }) => !isUnder(folder, module.path));
+    const folders = project.patterns
+      .folders(pattern, module.path)
+      .filter(({ folder }) => !isUnder(folder, module.path));
     if (folders.length === 0) return [];
     const isScanner = this.#isScanner(module);
     if (!isScanner && !this.isBlind) return undefined;
     const isIdle = (path: string): boolean => !modules.get(path)?.tier;
     return folders.flatMap(({ folder, certain }) => {
-      const inside = project.sources.paths.filter((it) => isUnder(folder, it) && project.roleOf(it) === "production");
+      const inside = project.sources.paths.filter(
+        (it) => isUnder(folder, it) && project.roleOf(it) === "production",
+      );
       const plugins = inside.filter((path) => /^[^/]+(\/index)?$/.test(stemOf(below(folder, path))));
       if (certain && isScanner) return plugins.some(isIdle) ? plugins : inside.filter(isIdle);
       // What marks a folder of plug-ins is that most of them are not imported.

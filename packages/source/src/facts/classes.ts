@@ -113,7 +113,7 @@ function readMember(reader: Reader, node: ts.PropertyDeclaration, body: ClassBod
     reader.lose(method ? readFunction(reader, method, { self: reader.self }) : reader.read(value));
     return;
   }
-  const traits = traitsOf(node) | (isField ? Trait.own : 0);
+  const traits = traitsOf(node);
   const signature = traits & Trait.private ? undefined : body.signature;
   let term: Term;
   if (!method) term = readField(reader, node, key, signature);

@@ -84,7 +84,7 @@ export const Flag = {
   typeToo: 256,
 } as const;
 
-export const Trait = { private: 1, optional: 2, own: 4, static: 8 } as const;
+export const Trait = { private: 1, optional: 2, static: 4 } as const;
 
 /** An index into a file's terms. A term says where the value of an expression comes from. */
 export type Term = number;

@@ -20,7 +20,10 @@ export function isLoader(reader: Reader, callee: ts.Expression): boolean {
 
 /** Gives the modules that a loader's argument may name. */
 export function readLoad(reader: Reader, argument: ts.Expression): Term {
+  const { inPath } = reader;
+  reader.inPath = true;
   if (!isText(argument)) reader.read(argument);
+  reader.inPath = inPath;
   const terms = pathsOf(reader, argument).map((path) => {
     if (!path.includes("*")) {
       return reader.touch(reader.term(Op.module, reader.addImport(path, "lazy", reader.lineOf(argument))));

@@ -1,5 +1,5 @@
 import type { ts } from "../syntax.js";
-import { Flag, NOTHING, Op, Trait, UNKNOWN, Use, type Term } from "./format.js";
+import { Flag, NOTHING, Op, UNKNOWN, Use, type Term } from "./format.js";
 import { readFunction, readMethod, widen } from "./functions.js";
 import type { Reader } from "./reader.js";
 import { isFunction, isIdentifier, isObject, keyOf, Kind, unwrap } from "./shapes.js";
@@ -65,7 +65,7 @@ export function readMembers(reader: Reader, index: number, node: ts.ObjectLitera
   for (const property of node.properties) {
     const key = keyOf(property.name);
     if (key !== undefined) {
-      members.push(reader.string(key), readMember(reader, property, key, self, accessors), Trait.own);
+      members.push(reader.string(key), readMember(reader, property, key, self, accessors), 0);
       continue;
     }
     unit.flags |= Flag.partial;
