@@ -3,7 +3,8 @@ import { judge, orphansOf, placeOf } from "./support.js";
 
 const RUNS = "function work() {} work();";
 const PAIR = "export function used() {}\nexport function idle() {}";
-const entriesOf = ({ entries }) => [...new Set(entries.map(({ file }) => file))].sort();
+const entriesOf = ({ entries }) =>
+  [...new Set(entries.map(({ file }) => file))].sort((a, b) => (a < b ? -1 : 1));
 
 /** A name, the files, the entry points, and the findings as "rule place". */
 const CASES = [

@@ -17,5 +17,5 @@ export async function orphansOf(files, options) {
   return findings
     .filter(({ rule }) => rule === "orphan")
     .map(({ file, symbol }) => symbol ?? file)
-    .sort();
+    .sort((a, b) => (a < b ? -1 : 1));
 }
