@@ -177,6 +177,17 @@ test("a linked worktree borrows its clone's packages, and runs its own workspace
   }
 });
 
+test("pnpm's programs find its store", async () => {
+  const repo = project(HELLO, { build: "node_modules/.bin/tool" });
+  repo.write({
+    "node_modules/.pnpm/tool@1.0.0/node_modules/tool/bin.js": "",
+    "node_modules/.bin/tool":
+      '#!/bin/sh\nexec node "$(dirname "$0")/../.pnpm/tool@1.0.0/node_modules/tool/bin.js"\n',
+  });
+  chmodSync(join(repo.dir, "node_modules/.bin/tool"), 0o755);
+  await expect(measure(repo)).resolves.toHaveProperty("ran");
+});
+
 test("node_modules is reused until the lockfile changes", async () => {
   const repo = project({ ...HELLO, "package-lock.json": "{}" }, { install: "mkdir node_modules" });
   repo.write({ "node_modules/dep/index.js": "" });

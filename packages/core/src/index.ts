@@ -1,3 +1,4 @@
+export * from "./collections.js";
 export * from "./directory.js";
 export * from "./errors.js";
 export * from "./files.js";
@@ -12,6 +13,7 @@ export * from "./git/worktree.js";
 export * from "./json-file.js";
 export * from "./layout.js";
 export * from "./limits.js";
+export * from "./places.js";
 export * from "./process.js";
 export * from "./rules/index.js";
 export * from "./rules/rule.js";

@@ -1,6 +1,5 @@
-import { blocks, plural, printable, printableLines, type Finding } from "#core";
+import { blocks, plural, printable, printableLines, showPlace, type Finding } from "#core";
 import type { Report } from "./report.js";
-import { showPlace } from "./verdict/places.js";
 import { worstFirst } from "./verdict/verdict.js";
 
 export interface AgentReportOptions {

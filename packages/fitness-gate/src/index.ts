@@ -14,7 +14,6 @@ export * from "./receive.js";
 export * from "./report.js";
 export * from "./run-gate.js";
 export * from "./step.js";
-export * from "./verdict/places.js";
 export * from "./verdict/verdict.js";
 export * from "./verdict/waivers.js";
 export { createCommit } from "./landing/commits.js";

@@ -1,4 +1,4 @@
-import type { Finding } from "#core";
+import { groupBy, type Finding } from "#core";
 import type { Change, FileText } from "./files.js";
 
 /** Something found in one version of a file. It becomes a finding only if the patch added it. */
@@ -52,13 +52,4 @@ export async function findAdded(
     }
   }
   return [...added].map(({ finding }) => finding);
-}
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }

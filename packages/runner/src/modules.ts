@@ -80,12 +80,17 @@ function link(path: string, target: string): void {
   symlinkSync(target, path);
 }
 
+/** Generated clients, and the stores that the scripts in .bin name by a relative path. */
+const HIDDEN_PACKAGES = new Set([".prisma", ".pnpm", ".store", ".bun"]);
+
 /** Packages and programs. Other hidden entries are caches and the package manager's own records. */
 function installedIn(store: string): { name: string; isLink: boolean }[] {
   return readdirSync(store, { withFileTypes: true }).flatMap((entry) => {
     const { name } = entry;
     if (name !== ".bin" && !name.startsWith("@")) {
-      return name.startsWith(".") && name !== ".prisma" ? [] : [{ name, isLink: entry.isSymbolicLink() }];
+      return name.startsWith(".") && !HIDDEN_PACKAGES.has(name)
+        ? []
+        : [{ name, isLink: entry.isSymbolicLink() }];
     }
     const group = realPathOf(join(store, name));
     if (group === undefined || !lstatSync(group).isDirectory()) return [];

@@ -9,6 +9,7 @@ export const gateCommands: Command[] = [
       head: { type: "string", describe: "The revision to judge (default: HEAD)" },
       only: { type: "string", array: true, describe: "Some of kernel,patch,orphans,reachability,tests" },
       worktree: { type: "boolean", describe: "Judge uncommitted work too" },
+      all: { type: "boolean", describe: "List every finding, however many" },
       cache: { type: "boolean", default: true, describe: "Use the caches; --no-cache does without" },
     },
     formats: ["github", "sarif", "markdown", "agent"],

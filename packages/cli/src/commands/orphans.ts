@@ -13,6 +13,7 @@ export const orphansCommands: Command[] = [
         type: "string",
         describe: "The revision to read (default: the working directory; with --base, HEAD)",
       },
+      all: { type: "boolean", describe: "List every finding, however many" },
       entry,
       cache,
     },

@@ -9,6 +9,7 @@ interface Args {
   head?: string;
   only?: string[];
   worktree?: boolean;
+  all?: boolean;
   cache: boolean;
 }
 
@@ -29,6 +30,6 @@ export async function check({ args, cwd, format, signal, progress }: Call<Args>)
     { cache, sections: POLICY_SECTIONS },
   );
   const report = await offerLessons(judged, cwd, signal);
-  const text = format === "json" ? "" : await renderAs(format, report);
+  const text = format === "json" ? "" : await renderAs(format, report, args);
   return { status: EXIT[report.verdict], json: report, text: () => text };
 }

@@ -14,6 +14,7 @@ interface Args {
   base?: string;
   head?: string;
   entry?: string[];
+  all?: boolean;
   cache: boolean;
 }
 
@@ -27,7 +28,8 @@ export async function orphans({ args, cwd, format, signal }: Call<Args>): Promis
   const result = await judge(subject, entriesOf(subject, args.entry, policy), policy);
   const findings = SEVERITIES.flatMap((severity) => result.findings.filter((it) => it.severity === severity));
   const report = reportOf(subject, { ...result, findings }, Math.round(performance.now() - started));
-  const text = format === "json" ? "" : await (await import("../report/formats.js")).renderAs(format, report);
+  const text =
+    format === "json" ? "" : await (await import("../report/formats.js")).renderAs(format, report, args);
   return { status: findings.some(blocks) ? EXIT.reject : EXIT.approve, json: report, text: () => text };
 }
 

@@ -1,5 +1,15 @@
-import { findRule, listSome, plural, printable, printableLines, type Finding } from "#core";
-import { holds, showPlace, type CheckResult, type Report } from "#fitness-gate";
+import {
+  findRule,
+  groupBy,
+  holds,
+  listSome,
+  plural,
+  printable,
+  printableLines,
+  showPlace,
+  type Finding,
+} from "#core";
+import type { CheckResult, Report } from "#fitness-gate";
 import { paint } from "../style.js";
 
 const HEADLINES = {
@@ -22,17 +32,13 @@ const MOST_SHOWN = { reject: 20, review: 20, note: 5 };
 const OUTPUT_LINES = 15;
 
 /** The verdict first, then each check, then the findings by cause. */
-export function renderReport(report: Report): string {
+export function renderReport(report: Report, { all = false } = {}): string {
   const causes = foldConsequences(report.findings);
-  const groups = new Map<string, Finding[]>();
-  for (const finding of causes.keys()) {
-    const key = `${finding.severity} ${finding.rule}`;
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-  }
+  const groups = groupBy(causes.keys(), ({ severity, rule }) => `${severity} ${rule}`);
   const width = Math.max(0, ...report.checks.map(({ name }) => name.length));
   const blocks = [
     [headline(report, [...causes.keys()]), ...report.checks.map((check) => checkLine(check, width))],
-    ...[...groups.values()].map((group) => groupLines(group, causes)),
+    ...[...groups.values()].map((group) => groupLines(group, causes, all)),
     closingLines(report),
   ];
   return `${blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n")}\n`;
@@ -73,21 +79,23 @@ function foldConsequences(findings: readonly Finding[]): Map<Finding, Finding[]>
   return causes;
 }
 
-function groupLines(group: readonly Finding[], causes: ReadonlyMap<Finding, Finding[]>): string[] {
+function groupLines(
+  group: readonly Finding[],
+  causes: ReadonlyMap<Finding, Finding[]>,
+  all: boolean,
+): string[] {
   const { rule, severity } = group[0]!;
-  const shown = group.slice(0, MOST_SHOWN[severity]);
+  const shown = all ? group : group.slice(0, MOST_SHOWN[severity]);
   const title = paint(COLOURS[severity], `${printable(rule)} (${severity})`);
   const lines = [`${paint("bold", title)}  ${findRule(rule)?.summary ?? ""}`.trimEnd()];
-  for (const [at, finding] of shown.entries()) {
-    lines.push(...findingLines(finding, causes.get(finding)!));
-    // A fix that neighbours share is said once, after the last of them.
-    if (severity !== "note" && finding.fix !== shown[at + 1]?.fix)
-      lines.push(...indent(`Fix: ${finding.fix}`));
+  // A fix that findings share is said once, after the last of them, so they are put side by side.
+  for (const [fix, findings] of groupBy(shown, (it) => (severity === "note" ? "" : it.fix))) {
+    lines.push(...findings.flatMap((finding) => findingLines(finding, causes.get(finding)!)));
+    if (fix) lines.push(...indent(`Fix: ${fix}`));
   }
   for (const lesson of new Set(shown.map(({ evidence }) => evidence.lesson)))
     if (typeof lesson === "string") lines.push(...indent(`Lesson: ${lesson}`));
-  if (group.length > shown.length)
-    lines.push(`  ${group.length - shown.length} more; --format json lists them all.`);
+  if (group.length > shown.length) lines.push(`  ${group.length - shown.length} more; --all lists them.`);
   return lines;
 }
 

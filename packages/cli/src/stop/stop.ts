@@ -1,13 +1,12 @@
 import { rm } from "node:fs/promises";
 import { addAbortSignal } from "node:stream";
 import { text as readAll } from "node:stream/consumers";
-import { blocks, GateError, listSome, printable } from "#core";
+import { blocks, GateError, listSome, printable, showPlace } from "#core";
 import {
   cannotJudge,
   renderForAgent,
   reportOf,
   runGateWith,
-  showPlace,
   type CheckName,
   type Report,
 } from "#fitness-gate";

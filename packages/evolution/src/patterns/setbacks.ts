@@ -1,5 +1,6 @@
+import { groupBy } from "#core";
 import type { Ledger, Query, ResultEntry } from "#ledger";
-import { groupBy, unique } from "../collections.js";
+import { unique } from "../collections.js";
 import { excerpt } from "../text.js";
 import { isoTime } from "../time.js";
 import { blockingFindings, readVerdicts, REFUSED, type VerdictEntry } from "../verdicts.js";

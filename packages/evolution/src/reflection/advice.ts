@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { findRule } from "#core";
-import { countOf, groupBy } from "../collections.js";
+import { findRule, groupBy } from "#core";
+import { countOf } from "../collections.js";
 import { consult, type Consultation } from "../model.js";
 import { excerpt, quoted } from "../text.js";
 import type { Workspace } from "../workspace.js";

@@ -1,5 +1,4 @@
-import { createFinding, type Finding } from "#core";
-import { holds, placeOf } from "./places.js";
+import { createFinding, holds, placeOf, type Finding } from "#core";
 
 /** Run-time evidence outranks static doubt: a declaration that a scenario ran is not an orphan. */
 export function withoutWhatRan(

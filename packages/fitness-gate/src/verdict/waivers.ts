@@ -1,6 +1,5 @@
-import { createFinding, findRule, POLICY_PATH, type Finding } from "#core";
+import { createFinding, findRule, holds, parsePlace, placeOf, POLICY_PATH, type Finding } from "#core";
 import type { Policy, Waiver } from "../policy/schema.js";
-import { holds, parsePlace, placeOf } from "./places.js";
 import { applySeverities } from "./severities.js";
 
 export interface PolicyOptions {

@@ -1,6 +1,6 @@
-import { createFinding, RULES, type Finding, type Patch } from "#core";
+import { createFinding, groupBy, RULES, type Finding, type Patch } from "#core";
 import { roleOfPath } from "#source";
-import { findAdded, groupBy, type Hit } from "../added.js";
+import { findAdded, type Hit } from "../added.js";
 import { lineFinder, searchable, streamObjects, type Contents, type FileText } from "../files.js";
 import { isProse } from "../languages.js";
 import { GUESS } from "./guesses.js";

@@ -1,6 +1,5 @@
-import { createFinding, plural, RULES, type Finding } from "#core";
+import { createFinding, groupBy, plural, RULES, type Finding } from "#core";
 import type { Assertion } from "#source";
-import { groupBy } from "../added.js";
 import { nameOf, type Test } from "./pairing.js";
 
 const textOf = ({ text }: Assertion): string => text;

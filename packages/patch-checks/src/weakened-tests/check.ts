@@ -1,6 +1,6 @@
-import { createFinding, listSome, plural, RULES, type Finding, type RuleName } from "#core";
+import { createFinding, groupBy, listSome, plural, RULES, type Finding, type RuleName } from "#core";
 import { findTests, isSourcePath, roleOfPath, type TestFile } from "#source";
-import { findAdded, groupBy, type Hit } from "../added.js";
+import { findAdded, type Hit } from "../added.js";
 import type { Change, FileText } from "../files.js";
 import { lostAssertions, weakenings } from "./assertions.js";
 import { checkForeignTests } from "./foreign.js";

@@ -1,5 +1,5 @@
+import { groupBy } from "#core";
 import { matchDeclarations, type Identity, type TestCase } from "#source";
-import { groupBy } from "../added.js";
 
 /** `symbol` is its title and `fingerprint` its body. An old test's `file` is where that file is now. */
 export interface Test extends TestCase, Identity {}

@@ -1,6 +1,13 @@
 import { structuredPatch } from "diff";
-import { APPROVALS_DIRECTORY, listSome, printable, type Finding, type Patch, type TreeEntry } from "#core";
-import { showPlace } from "#fitness-gate";
+import {
+  APPROVALS_DIRECTORY,
+  listSome,
+  printable,
+  showPlace,
+  type Finding,
+  type Patch,
+  type TreeEntry,
+} from "#core";
 import { readBlobs, type Proposal } from "#signed-kernel-guard";
 import { paint } from "../../style.js";
 import type { Agenda } from "./agenda.js";

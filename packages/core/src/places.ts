@@ -1,4 +1,4 @@
-import type { Finding } from "#core";
+import type { Finding } from "./finding.js";
 
 export interface Place {
   file?: string;
