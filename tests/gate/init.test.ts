@@ -118,7 +118,16 @@ describe("the proposal", () => {
     const repo = project({
       "package.json": { name: "app", bin: "src/main.js", scripts: { build: "exit 7" } },
     });
-    expect((await init(repo)).stdout).toMatch(/is a guess.*status 7/);
+    expect((await init(repo)).stdout).toMatch(/are guesses.*status 7/);
+  });
+
+  test.each([
+    ["exit 0", "npm run test"],
+    ["exit 1", undefined],
+  ])("names the tests only if they pass: %s", async (test, expected) => {
+    const repo = project({ "package.json": { name: "app", bin: "src/main.js", scripts: { test } } });
+    expect((await init(repo)).stdout.includes('has no "test"')).toBe(!expected);
+    expect(JSON.parse(repo.read(POLICY)).test).toBe(expected);
   });
 
   test("keeps a policy that is there", async () => {

@@ -4,5 +4,5 @@ export { scenarioSchema, type Scenario } from "./scenario/schema.js";
 export type { SessionOptions, Setup } from "./session.js";
 export { commandLines, filesNamedIn } from "./settings.js";
 export * from "./table.js";
-export { recordFirstThatWorks, recordScenario } from "./record.js";
+export { recordScenario, withRecorder } from "./record.js";
 export { scenarioPath } from "./scenario/load.js";

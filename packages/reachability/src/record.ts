@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { explainIssue, GateError, type Repository } from "#core";
-import type { Ending } from "#runner";
+import type { Checkout, Ending } from "#runner";
 import { attemptScenario, outputOf, type RunContext } from "./scenario/run.js";
 import { scenarioSchema, type Scenario } from "./scenario/schema.js";
 import { Session, type SessionOptions, type Setup } from "./session.js";
@@ -23,29 +23,12 @@ export async function recordScenario(
   return withRecorder(repository, tree, options, (record) => record(draft));
 }
 
-/** Records the first draft that prints something and succeeds, all in one build. */
-export function recordFirstThatWorks(
-  repository: Repository,
-  tree: string,
-  drafts: readonly Scenario[],
-  options: RecordOptions,
-): Promise<Scenario | undefined> {
-  return withRecorder(repository, tree, options, async (record) => {
-    for (const draft of drafts) {
-      const scenario = await record(draft).catch((error: unknown) => {
-        if (!(error instanceof GateError)) throw error;
-      });
-      if (scenario?.expect?.exitCode === 0) return scenario;
-    }
-    return undefined;
-  });
-}
-
-async function withRecorder<T>(
+/** Lends a way to record any number of drafts in one build of a tree. */
+export async function withRecorder<T>(
   repository: Repository,
   tree: string,
   options: RecordOptions,
-  use: (record: (draft: Scenario) => Promise<Scenario>) => Promise<T>,
+  use: (record: (draft: Scenario) => Promise<Scenario>, checkout: Checkout) => Promise<T>,
 ): Promise<T> {
   const { setup } = options;
   const session = await Session.open(repository, options);
@@ -53,7 +36,7 @@ async function withRecorder<T>(
   return session.withCheckout(tree, setup, (checkout) => {
     session.progress("running the command");
     const context = { checkout, sources, settings: setup.scenarios, production: session.production };
-    return use((draft) => record(draft, context));
+    return use((draft) => record(draft, context), checkout);
   });
 }
 

@@ -29,7 +29,7 @@ export const gateCommands: Command[] = [
       run: {
         type: "boolean",
         default: true,
-        describe: "Build and start the project to record the first scenario; --no-run guesses it",
+        describe: "Build the project, record a first scenario and try the tests; --no-run guesses",
       },
     },
     load: async () => (await import("../init/init.js")).init,

@@ -1,44 +1,39 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { listSome, POLICY_PATH, readIfPresent, SCENARIOS_DIRECTORY, type Repository } from "#core";
-import { parsePolicy, policySchema, setupOf, type Policy } from "#fitness-gate";
+import { parsePolicy, policySchema, type Policy } from "#fitness-gate";
 import { scenarioPath } from "#reachability";
-import { findFirstScenario, type FirstScenario } from "./first-scenario.js";
 import { writeChange, type Change, type Plan } from "./plan.js";
 import { readProject, type Project } from "./project.js";
 import { proposeExecution } from "./propose-commands.js";
 import { proposeKernel } from "./propose-kernel.js";
 import { inferEntries, leaksOf } from "./survey.js";
-
-interface Options {
-  /** False keeps the project's own code from being built or started. */
-  run: boolean;
-  onProgress: (message: string) => void;
-}
+import { tryOut, type TrialOptions } from "./trial.js";
 
 /** A prompt built from this many other files cannot be protected by listing it. */
 const MOST_LEAKS = 10;
 
 /** The policy and a first scenario. What is there already is kept as it is. */
-export async function planPolicy(repository: Repository, options: Options): Promise<Plan> {
+export async function planPolicy(repository: Repository, options: TrialOptions): Promise<Plan> {
   const project = await readProject(repository);
   const existing = await readIfPresent(join(repository.root, POLICY_PATH));
   const notices: string[] = [];
   const proposal = existing ? undefined : await propose(repository, project, notices);
   const policy = existing ? parsePolicy(existing) : policySchema.parse(proposal);
   const hasScenario = project.files.some((path) => path.startsWith(`${SCENARIOS_DIRECTORY}/`));
-  const first: FirstScenario | undefined =
-    setupOf(policy) && !hasScenario ? await findFirstScenario(repository, policy, options) : undefined;
+  // Only what is about to be written is tried.
+  const untried = { ...policy, commands: hasScenario ? {} : policy.commands, test: proposal && policy.test };
+  const trial = await tryOut(repository, untried, options);
   // With `commands` and no scenario, nothing could ever be judged.
-  if (proposal && first && !first.scenario) delete proposal.commands;
+  if (proposal && !hasScenario && !trial.scenario) delete proposal.commands;
+  if (proposal && trial.testsFail) delete proposal.test;
   const changes = [
     ...(proposal ? [writeJson(repository, POLICY_PATH, "Write the policy", "policy", proposal)] : []),
-    ...(first?.scenario
-      ? [writeJson(repository, scenarioPath("start"), "Write a first scenario", "scenario", first.scenario)]
+    ...(trial.scenario
+      ? [writeJson(repository, scenarioPath("start"), "Write a first scenario", "scenario", trial.scenario)]
       : []),
   ];
-  if (first?.notice) notices.push(first.notice);
-  return { changes, notices: [...notices, ...(await leakNotices(repository, policy))] };
+  return { changes, notices: [...notices, ...trial.notices, ...(await leakNotices(repository, policy))] };
 }
 
 async function propose(

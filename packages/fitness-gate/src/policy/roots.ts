@@ -1,5 +1,5 @@
+import { parsePlace } from "#core";
 import type { Roots } from "#orphan-detector";
-import { parsePlace } from "../verdict/places.js";
 import type { Policy } from "./schema.js";
 
 /** Where a policy has the orphan detector start. */
