@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { BIN, start, tempDir } from "../support/index.js";
@@ -74,6 +74,19 @@ describe.each(CONFINEMENTS)("with confinement %s", (confinement) => {
       return vi.waitFor(() => expect(processesWith(token)).toEqual([]), { timeout: 10_000 });
     expect([status, ...processesWith(token), ...leftovers()]).toEqual([130]);
   });
+});
+
+test("Ctrl-C lets the probe of bubblewrap finish, and leaves nothing", async () => {
+  const bin = tempDir();
+  const probe = `#!/bin/sh\n: >"${bin}/began"; until [ -e "${bin}/go" ]; do /bin/sleep 0.05; done; : >"${bin}/ended"\n`;
+  writeFileSync(join(bin, "bwrap"), probe, { mode: 0o755 });
+  const repo = project({ "src/cli.js": CLI, ...doing("fine", "") });
+  const env = { PATH: `${bin}:${process.env.PATH}` };
+  const gate = start(process.execPath, [BIN, "reach"], { cwd: repo.dir, env, detached: true });
+  await vi.waitFor(() => expect(existsSync(join(bin, "began"))).toBe(true), { timeout: 60_000 });
+  process.kill(-gate.child.pid, "SIGINT");
+  writeFileSync(join(bin, "go"), "");
+  expect([(await gate.ended).status, existsSync(join(bin, "ended")), ...leftovers()]).toEqual([130, true]);
 });
 
 test("a server with a blocked event loop fails, rather than showing that nothing ran", async () => {

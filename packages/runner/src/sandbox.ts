@@ -43,7 +43,9 @@ export async function openSandbox(
     "-c",
     ":",
   ];
-  const { status, stderr } = await runTool(bwrap, probe, { cwd: "/", env: {}, signal: repository.signal });
+  // Out of Ctrl-C's reach: signalled as it starts, bubblewrap leaves a child that waits for ever.
+  const { status, stderr } = await runTool(bwrap, probe, { cwd: "/", env: {}, detached: true });
+  repository.signal?.throwIfAborted();
   if (status !== 0) return without(`bubblewrap does not work here (${stderr.trim() || `status ${status}`})`);
   return {
     confinement: { kind: "bubblewrap" },
