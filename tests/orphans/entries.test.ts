@@ -219,3 +219,14 @@ test("without an entry point there is no verdict", async () => {
     "package.json is not valid JSON",
   );
 });
+
+test("what a generator's templates import is an entry point, though the generated file is absent", async () => {
+  const dead = await orphansOf({
+    "tsconfig.json": { compilerOptions: { paths: { "@/*": ["./src/*"] } } },
+    "scripts/generate-routes.mjs": 'write(names.map((it) => `import { ${it} } from "@/handlers/${it}"`));',
+    "src/main.ts": `import "./generated/routes.js";`,
+    "src/handlers/ping.ts": "export function ping() {}",
+    "src/other.ts": PAIR,
+  });
+  expect(dead).toEqual(["src/other.ts"]);
+});

@@ -20,6 +20,21 @@ const CASES = [
     ["Base.idle", "Never", "Used.extra"],
   ],
   [
+    "a placeholder is used with its overrides; a method with work of its own is not",
+    `class Base { send() { throw new Error("abstract"); } close() { console.log("closed"); } }
+     class Mail extends Base { send() {} close() {} }
+     const mail = new Mail(); mail.send(); mail.close();`,
+    ["Base.close"],
+  ],
+  [
+    "data that shares a field's name with a class does not keep its methods",
+    `import sdk from "sdk";
+     class Config { ${"abcdefghijkl".replace(/./g, "$& = 1; ")} idle() {} }
+     console.log({ config: new Config() }); const data = JSON.parse("{}");
+     sdk.send(data.config); console.log(data.config[process.argv[2]]);`,
+    ["Config.idle"],
+  ],
+  [
     "super calls, statics, accessors and private names",
     `class A { greet() {} static make() { return new this(); } static spare() {} }
      class B extends A { greet() { super.greet(); this.#log(); return this.size; } #log() {} #unused() {}

@@ -41,7 +41,15 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
   const declared = given ?? inferred.entries;
   await program.load([...production, ...declared.map(({ file }) => file)]);
   const entries = given ?? [...declared, ...runnableEntries(program, declared)];
-  const walk = new Walk(program);
+  const isLater = ({ kind }: EntryPoint): boolean => kind === "api" && inferred.isApplication;
+  const published = entries
+    .filter(isLater)
+    .map(({ file }) => file)
+    .filter((file) => entries.every((it) => it.file !== file || it.kind !== "hosted"));
+  const walk = new Walk(
+    program,
+    published.map((file) => program.modules.get(file)!),
+  );
   const { waivers = [] } = roots;
   const analysis = { program, evaluator: walk.evaluator, entries, waivers };
   if (entries.length === 0) {
@@ -55,7 +63,6 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
     node: program.modules.get(file)!.node(0),
     open,
   });
-  const isLater = ({ kind }: EntryPoint): boolean => kind === "api" && inferred.isApplication;
   const first = entries
     .filter((it) => !isLater(it))
     .map(({ file, kind }) => rootOf(file, kind !== "program"));

@@ -23,6 +23,8 @@ const SCRIPT_PATHS: Derivation<{ imports: string[]; named: string[] }> = {
     }),
 };
 
+const TOOL_FOLDER = /(^|\/)(extra|hack|ops|misc|etc|dev|build|tooling)$/;
+
 /** A package's top-level folder, such as `packages/core/src`. Files beside its package.json count as one. */
 function districtOf(project: Project, path: string): string {
   const { folder } = project.packages.around(path);
@@ -67,7 +69,7 @@ export async function findScope(
     program,
     idle,
     tools,
-    ({ path }) => !districts.has(districtOf(project, path)),
+    ({ path }) => !districts.has(districtOf(project, path)) || TOOL_FOLDER.test(districtOf(project, path)),
   );
   const skipped = new Set<string>();
   const isJudged = (module: Module): boolean => {

@@ -4,7 +4,8 @@ import { globMatcher } from "../project/globs.js";
 import { CODE_EXTENSION, joinPath } from "../project/paths.js";
 import type { Project } from "../project/project.js";
 import type { EntryPoint } from "./entry.js";
-import { readBuildScripts, readManifests } from "./manifests.js";
+import { readBuildScripts } from "./build-scripts.js";
+import { readManifests } from "./manifests.js";
 import { PackageEntries } from "./package-entries.js";
 
 export interface Entries {

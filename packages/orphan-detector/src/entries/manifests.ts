@@ -1,10 +1,8 @@
 import { derive } from "../cache/derive.js";
-import { readFacts } from "../program/program.js";
 import { PACKAGE_FILE } from "../project/packages.js";
-import { nameOf } from "../project/paths.js";
 import type { Project } from "../project/project.js";
 import { TSCONFIG_FILE } from "../project/tsconfigs.js";
-import { roleOfPath, Use, type FileFacts } from "#source";
+import { roleOfPath } from "#source";
 import type { EntryPoint } from "./entry.js";
 import { MENTIONS, resolveMention } from "./mentions.js";
 
@@ -17,11 +15,6 @@ const LAUNCHER =
 const SHELL = /\.(sh|bash|cmd|ps1)$/;
 const INVENTORY =
   /(^|\/)([^/]*[.-]lock\.\w+|[^/]*(lint|prettier|biome|knip|fallow|codecov|coverage|baseline)[^/]*|\.fitness-gate\/.*)$/;
-const DEPLOYMENT_SCRIPT = /(^|\/)(ecosystem|pm2|sst)\.config\.[^/]+$/;
-const BUILD_SCRIPT =
-  /(^|[/._-])(build|bundle|compile|esbuild|rollup|rolldown|webpack|rspack|vite|tsup|tsdown|forge)([._-][^/]*)?\.[cm]?[jt]s$/;
-const BUNDLER =
-  /^(esbuild|rollup|rolldown|webpack|@rspack\/core|vite|tsup|tsdown|unbuild|bun|@vercel\/ncc)\b/;
 
 /** Whether a file that is not source can bear on the analysis. */
 export function isManifest(path: string): boolean {
@@ -63,31 +56,4 @@ export async function readManifests(project: Project): Promise<{ entries: EntryP
     }
   }
   return { entries, tools };
-}
-
-/** The entry lists of bundlers and process managers, which are configured in JavaScript. */
-export async function readBuildScripts(project: Project): Promise<EntryPoint[]> {
-  const isScript = (path: string): boolean =>
-    (BUILD_SCRIPT.test(path) || DEPLOYMENT_SCRIPT.test(path)) &&
-    !/(^|\/)(src|examples?)\//.test(path) &&
-    /^(production|development)$/.test(project.roleOf(path)) &&
-    project.roleOf(project.packages.around(path).path) === "production";
-  const entries: EntryPoint[] = [];
-  for (const [from, facts] of await readFacts(project, project.sources.paths.filter(isScript))) {
-    const bundles =
-      facts.strings.includes("Bun") || facts.imports.some(({ specifier }) => BUNDLER.test(specifier));
-    if (!bundles && !/\.config\./.test(nameOf(from))) continue;
-    for (const file of namedFiles(facts).flatMap((pattern) => project.patterns.files(pattern, from))) {
-      if (project.roleOf(file) === "production" && file !== from)
-        entries.push({ file, kind: "hosted", reason: `built by ${from}` });
-    }
-  }
-  return entries;
-}
-
-/** The paths of source files in a file's strings. */
-export function namedFiles({ units, strings }: FileFacts): string[] {
-  return units.flatMap(({ uses }) =>
-    uses.flatMap((use, at) => (at % 4 === 0 && use === Use.file ? [strings[uses[at + 1]!]!] : [])),
-  );
 }

@@ -11,11 +11,11 @@ import { mentionsIn } from "./mentions.js";
 const START = /^(pre|post)?(start|serve|server|prod)([:_-].*)?$/;
 const INSTALL = /^(pre|post)?install$/;
 const DEVELOPMENT =
-  /(^|[:_-])(pre|post)?(test|tests|e2e|lint|format|check|typecheck|bench|benchmark|coverage|clean|docs|release|publish|prepare|pack|version|generate|gen|codegen|eval|build)\w*([:_-]|$)/;
+  /(^|[:_-])(pre|post)?(test|tests|e2e|lint|format|check|typecheck|bench|benchmark|coverage|clean|docs|release|publish|prepare|pack|version|generate|gen|codegen|eval|build|compile|bundle|watch|smoke|upload|deploy)\w*([:_-]|$)/;
 const BUNDLES = /\b(esbuild|tsup|tsdown|rollup|ncc build|bun build|parcel|webpack|pkgroll|microbundle)\s/;
 /** Keys that npm or a development tool owns. Under any other, a host lists what it loads. */
 const KNOWN_KEY =
-  /^(name|version|description|keywords|homepage|bugs|repository|files|main|module|browser|source|types|typings|typesVersions|exports|imports|bin|scripts|sideEffects|publishConfig|workspaces|overrides|resolutions|pnpm|\w*[dD]ependencies\w*|jest|vitest|mocha|ava|c8|nyc|knip|lint-staged|eslintConfig|prettier|xo|typedoc\w*|size-limit|wireit|nx)$/;
+  /^(name|version|description|keywords|homepage|bugs|repository|files|directories|main|module|browser|source|types|typings|typesVersions|exports|imports|bin|scripts|sideEffects|publishConfig|workspaces|overrides|resolutions|pnpm|\w*[dD]ependencies\w*|jest|vitest|mocha|ava|c8|nyc|knip|lint-staged|eslintConfig|prettier|xo|typedoc\w*|size-limit|wireit|nx)$/;
 const HOSTS = ["electron", "firebase-functions", "@azure/functions", "@google-cloud/functions-framework"];
 
 /** The entry points that one package declares, and the files that only its development scripts run. */

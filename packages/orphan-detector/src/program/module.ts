@@ -57,7 +57,7 @@ export class Module {
   readonly nodes: (Node | undefined)[];
   /** For each term: its values, and what the walk has done with it. */
   readonly values: (readonly Value[] | undefined)[];
-  readonly marks: Uint8Array;
+  readonly marks: Uint16Array;
   /** The tier that first needs it, if only for its types. */
   neededAt: number = Tier.unreached;
   hasEscaped = false;
@@ -70,7 +70,7 @@ export class Module {
   ) {
     this.nodes = Array<undefined>(facts.units.length).fill(undefined);
     this.values = Array<undefined>(facts.terms.length / 3).fill(undefined);
-    this.marks = new Uint8Array(facts.terms.length / 3);
+    this.marks = new Uint16Array(facts.terms.length / 3);
     this.isTyped = /\.[cm]?tsx?$/.test(path);
   }
 

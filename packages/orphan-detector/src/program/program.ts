@@ -76,6 +76,7 @@ export class Program {
     for (const pattern of computedImports(facts)) {
       module.matches.set(pattern, modulesAt(this.project.patterns.files(module.string(pattern), path)));
     }
+    for (const name of facts.callbacks) this.functionNames.add(module.string(name));
     for (const { key } of facts.units) if (key !== undefined) this.functionNames.add(module.string(key));
   }
 }

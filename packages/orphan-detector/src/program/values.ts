@@ -21,6 +21,8 @@ export class Slot {
   arguments: Slot[] | undefined = undefined;
 
   constructor(
+    /** It stands for many places, which have only a name in common. */
+    readonly isShared: boolean,
     readonly field?: string,
     /** A slot whose sources are this one's too. */
     readonly wider?: Slot,

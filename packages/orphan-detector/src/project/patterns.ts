@@ -24,7 +24,7 @@ export class Patterns {
     if (pattern.includes("node_modules/")) return [];
     if (!/[a-z]/i.test(stemOf(tail)) && !RELATIVE.test(pattern)) return [];
     for (const place of this.#places(pattern, from)) {
-      const found = place.includes("*") ? this.#matching(place, from) : this.sources.at(place);
+      const found = place.includes("*") ? this.matching(place, from) : this.sources.at(place);
       if (found.length > 0) return found;
     }
     if (tail.includes("*")) return [];
@@ -64,7 +64,8 @@ export class Patterns {
     );
   }
 
-  #matching(pattern: string, from: string): string[] {
+  /** The source files that a pattern from the root matches. */
+  matching(pattern: string, from: string): string[] {
     if (/\.(json|md|ya?ml|txt|css|html|node|wasm)$/.test(pattern)) return [];
     for (const place of [...this.sources.origins(pattern), pattern]) {
       const start = folderOf(place.slice(0, place.search(/[*{]/) + 1));

@@ -45,8 +45,9 @@ export class Resolver {
     if (/^\.\.?(\/|$)/.test(specifier)) return this.sources.at(joinPath(folderOf(from), specifier));
     if (specifier === "" || specifier.startsWith("node:")) return [];
     const home = this.packages.around(from);
-    const aliased = this.#aliased(specifier, from);
-    if (aliased.length > 0 || isBuiltin(specifier)) return aliased;
+    const aliased = this.aliasTargets(specifier, from).find((place) => this.sources.at(place).length > 0);
+    if (aliased !== undefined) return this.sources.at(aliased);
+    if (isBuiltin(specifier)) return [];
     const found = specifier.startsWith("#")
       ? underEachCondition(home, "imports", specifier).flatMap((target) =>
           target.startsWith(".")
@@ -57,21 +58,18 @@ export class Resolver {
     return found.length > 0 ? [...new Set(found)] : this.#guessAlias(specifier, home);
   }
 
-  #aliased(specifier: string, from: string): string[] {
-    for (const { aliases, baseUrl, folder } of this.tsconfigs.above(folderOf(from))) {
-      const targets = aliases ? substitute(aliases.paths, specifier) : [];
-      const places = targets.map((it) =>
-        it.startsWith("${configDir}")
-          ? joinPath(folder, it.slice(12))
-          : joinPath(baseUrl ?? aliases!.folder, it),
-      );
-      if (baseUrl !== undefined) places.push(joinPath(baseUrl, specifier));
-      for (const place of places) {
-        const found = this.sources.at(place);
-        if (found.length > 0) return found;
-      }
-    }
-    return [];
+  /** The paths that tsconfig's `paths` and `baseUrl` make of a specifier, in the order in which they are tried. */
+  aliasTargets(specifier: string, from: string): string[] {
+    return this.tsconfigs
+      .above(folderOf(from))
+      .flatMap(({ aliases, baseUrl, folder }) => [
+        ...(aliases ? substitute(aliases.paths, specifier) : []).map((it) =>
+          it.startsWith("${configDir}")
+            ? joinPath(folder, it.slice(12))
+            : joinPath(baseUrl ?? aliases!.folder, it),
+        ),
+        ...(baseUrl === undefined ? [] : [joinPath(baseUrl, specifier)]),
+      ]);
   }
 
   #inPackage(specifier: string, from: Package): string[] {

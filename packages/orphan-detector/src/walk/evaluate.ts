@@ -53,7 +53,7 @@ export class Evaluator {
 
   field(name: string): Slot {
     let slot = this.#fields.get(name);
-    if (!slot) this.#fields.set(name, (slot = new Slot(name)));
+    if (!slot) this.#fields.set(name, (slot = new Slot(true, name)));
     return slot;
   }
 
@@ -61,6 +61,7 @@ export class Evaluator {
     const { key } = node.unit;
     // A method is also called through receivers of which only its name is known.
     return ((node.parameters ??= [])[position] ??= new Slot(
+      false,
       undefined,
       key === undefined ? undefined : argumentOf(this.field(node.module.string(key)), position),
     ));
@@ -173,19 +174,21 @@ export class Evaluator {
 
   #member(owners: Values, name: string): Values {
     let all = NONE;
-    let isField = false;
+    let isField = owners.length > 0 && owners.every(({ kind }) => kind === "slot");
     for (const owner of owners) {
       if (owner.kind === "module") all = union(all, this.#exported(owner, name));
       else if (owner.kind === "outside") all = union(all, [memberOfOutside(owner, name)]);
       else if (owner.kind === "emitter") all = union(all, [PLATFORM]);
       else if (owner.kind === "list" || owner === ANY_ITEMS) all = union(all, [LIST_METHOD]);
       else {
-        isField = true;
         if (owner.kind === "slot") continue;
         const node = owner.kind === "node" ? owner : (owner as Partial<Typed>).node;
         if (node && isAlias(node)) continue;
         const shape = node && this.shapes.of(node);
         const members = shape?.members.get(name);
+        // Only a method of a known owner cannot have been stored from elsewhere, or overridden.
+        isField ||=
+          owner.kind !== "node" || !members?.every(({ module, term }) => module.op(term) === Op.unit);
         const inherited = (shape?.outsideBases ?? []).map((base) => memberOfOutside(base, name));
         all = union(all, members ? this.#all(members) : union(ONLY_ANY, inherited));
       }
@@ -215,7 +218,8 @@ export class Evaluator {
     if (callee.kind === "node" && callee.unit.kind === "function")
       return this.valuesOf(callee.module, callee.unit.value);
     if (callee.kind === "returns" || callee.kind === "bag") return this.valuesOf(callee.module, callee.term);
-    if (callee.kind === "slot") return callee.field === undefined ? NONE : [(callee.result ??= new Slot())];
+    if (callee.kind === "slot")
+      return callee.field === undefined ? NONE : [(callee.result ??= new Slot(true))];
     if (callee.kind === "outside") return [ANY, memberOfOutside(callee, "")];
     if (callee.kind === "module" || callee === LIST_METHOD) return NONE;
     return callee.kind === "typed" && isAlias(callee.node) ? NONE : ONLY_ANY;
@@ -252,5 +256,5 @@ export function isAlias({ unit }: Node): boolean {
 }
 
 export function argumentOf(field: Slot, position: number): Slot {
-  return ((field.arguments ??= [])[position] ??= new Slot());
+  return ((field.arguments ??= [])[position] ??= new Slot(true));
 }

@@ -1,6 +1,6 @@
 import { Access, Flag, Op, Trait, type Term } from "#source";
 import { exportsOf } from "../program/exports.js";
-import type { Module, Node, Reference } from "../program/module.js";
+import { Tier, type Module, type Node, type Reference } from "../program/module.js";
 import { ANY, type Slot, type Value } from "../program/values.js";
 import { addTo } from "../project/paths.js";
 import { argumentOf, isAlias } from "./evaluate.js";
@@ -11,7 +11,12 @@ import type { Reach } from "./reach.js";
 const ESCAPED = 32;
 /** A further kind of access: by a built-in, which calls only the standard protocols. */
 const BY_PLATFORM = 64;
-const BY_OTHERS = Access.outside | Access.api;
+/** And one more: by outside code, going by a field's name alone. */
+const BY_HEARSAY = 256;
+/** A typed class with more members than this is not taken for a plug-in on hearsay. */
+const LARGEST_PLUGIN = 12;
+const BY_OTHERS = Access.outside | Access.api | BY_HEARSAY;
+const BY_ANY_NAME = Access.dynamic | Access.index;
 /** Later arguments may land in a rest parameter that is not followed. */
 const LAST_FOLLOWED = 3;
 
@@ -19,6 +24,8 @@ const LAST_FOLLOWED = 3;
 export class Flow {
   /** The strings in live code. */
   readonly words = new Set<string>();
+  /** Indexes whose exports are roots of a later tier. Handing one whole to plug-ins is publishing it, not using it. */
+  readonly published = new Set<Module>();
   readonly #pending: (Reference & { access: number; cause: Node | undefined })[] = [];
   /** Members of classes that were lost track of, by name. A string with that name may select them. */
   readonly #selectable = new Map<string, Node[]>();
@@ -81,8 +88,16 @@ export class Flow {
     this.settle();
   }
 
-  openValue(value: Value, access: number): void {
+  openValue(value: Value, asked: number): void {
     const { reach } = this;
+    const access = this.#weigh(value, asked);
+    if (
+      value.kind === "module" &&
+      reach.tier === Tier.live &&
+      !(access & BY_ANY_NAME) &&
+      this.published.has(value)
+    )
+      return;
     const inner = access & BY_OTHERS || Access.enumerate;
     switch (value.kind) {
       case "node":
@@ -107,6 +122,18 @@ export class Flow {
       case "returns":
         return this.lose(value.module, value.term, inner);
     }
+  }
+
+  /** Unrelated things share a field's name, so what is done to one of them says little of the others. */
+  #weigh(value: Value, access: number): number {
+    if (value.kind === "slot" && value.isShared) {
+      return access === Access.index ? Access.enumerate : access === Access.outside ? BY_HEARSAY : access;
+    }
+    const node = value.kind === "node" ? value : value.kind === "typed" ? value.node : undefined;
+    const isDoubted = access === BY_HEARSAY && node?.module.isTyped && node.unit.kind !== "object";
+    return isDoubted && this.reach.evaluator.shapes.of(node).members.size > LARGEST_PLUGIN
+      ? Access.enumerate
+      : access;
   }
 
   #isNew(value: Value, access: number): boolean {
@@ -137,7 +164,7 @@ export class Flow {
     const shape = this.reach.evaluator.shapes.of(node);
     const isObject = unit.kind === "object";
     // Outside code follows what a method returns only under a contract that it knows.
-    const isKnownOutside = !module.isTyped || shape.outsideBases.length > 0 || unit.contracts !== undefined;
+    const isKnownOutside = !module.isTyped || this.reach.evaluator.shapes.isForeign(node);
     const deep = access & (isObject || isKnownOutside ? BY_OTHERS : Access.api);
     for (const [name, members] of shape.members) {
       if (access === Access.enumerate && !isObject) this.#letSelect(node, name);
@@ -216,7 +243,7 @@ export class Flow {
 }
 
 function isOpenTo(access: number, name: string, traits: number): boolean {
-  if (access & Access.dynamic) return true;
+  if (access & BY_ANY_NAME) return true;
   if (access & BY_OTHERS) return !(traits & Trait.private);
   return access === BY_PLATFORM && PLATFORM_CALLS.includes(name);
 }

@@ -5,7 +5,7 @@ import type { Value } from "../program/values.js";
 import { addTo } from "../project/paths.js";
 import { Evaluator, isAlias } from "./evaluate.js";
 
-const TOUCHED = 16;
+const TOUCHED = 128;
 
 /** A use of a member on a receiver that is known only by its type, or not at all. */
 interface Demand {

@@ -1,4 +1,4 @@
-import { Flag, Trait, type Term } from "#source";
+import { Flag, Op, Trait, type Term } from "#source";
 import type { Module, Node, Reference } from "../program/module.js";
 import type { Outside, Values } from "../program/values.js";
 import { addTo } from "../project/paths.js";
@@ -40,11 +40,14 @@ export class Shapes {
     }
     for (const [name, list] of own) {
       const nearer = shape.members.get(name);
-      // A static member hides no instance member, and a private one nothing at all.
-      const visible = list.filter(
-        ({ traits }) =>
-          !nearer || traits & Trait.private || nearer.every((it) => (it.traits ^ traits) & Trait.static),
-      );
+      const isVisible = ({ term, traits }: Member): boolean =>
+        // A static member hides no instance member, and nothing hides a private one.
+        (nearer ?? []).every((it) => (it.traits ^ traits) & Trait.static) ||
+        (traits & Trait.private) !== 0 ||
+        // A placeholder declares what its overrides do, so it is used when they are.
+        (module.op(term) === Op.unit &&
+          (module.node(module.first(term)).unit.flags & Flag.placeholder) !== 0);
+      const visible = list.filter(isVisible);
       shape.members.set(name, [...(nearer ?? []), ...visible]);
     }
     if (unit.flags & Flag.partial) shape.isPartial = true;
@@ -54,6 +57,18 @@ export class Shapes {
       else if (base.kind === "outside") shape.outsideBases.push(base);
       else if (base.kind === "unknown") shape.isPartial = true;
     }
+  }
+
+  /** Whether code outside the repository knows its members, through a base class or an interface. */
+  isForeign(node: Node): boolean {
+    const { isPartial, outsideBases, lineage } = this.of(node);
+    if ((node.unit.kind === "class" && isPartial) || outsideBases.some((base) => !base.isPlainBase))
+      return true;
+    return [...lineage]
+      .flatMap(({ module, unit }) => (unit.contracts ?? []).flatMap((term) => this.valuesOf(module, term)))
+      .some(
+        (it) => it.kind === "outside" || (it.kind === "typed" && this.of(it.node).outsideBases.length > 0),
+      );
   }
 
   /** Whether a value of this type could be the owner, by descent or by structure. */

@@ -19,8 +19,12 @@ export class Walk {
   readonly #loads: Loads;
   #next = 0;
 
-  constructor(private readonly program: Program) {
+  constructor(
+    private readonly program: Program,
+    published: readonly Module[],
+  ) {
     this.#flow = new Flow(this.#reach, program.functionNames);
+    for (const module of published) this.#flow.published.add(module);
     this.#events = new Events(this.#reach, this.#flow.words);
     this.#loads = new Loads(program);
   }
@@ -83,7 +87,11 @@ export class Walk {
     if (unit.members) this.#define(node);
     if (unit.key !== undefined) {
       const field = this.evaluator.field(module.string(unit.key));
-      this.#flow.into(unit.kind === "function" ? (field.result ??= new Slot()) : field, module, unit.value);
+      this.#flow.into(
+        unit.kind === "function" ? (field.result ??= new Slot(true)) : field,
+        module,
+        unit.value,
+      );
     }
     for (const action of node.waiting?.splice(0) ?? []) action();
     this.#run(node);
@@ -151,25 +159,12 @@ export class Walk {
   /** A class or object has become live. Protocols and outside contracts call members that no code names. */
   #define(node: Node): void {
     const reach = this.#reach;
-    const { members, outsideBases, isPartial, lineage } = this.evaluator.shapes.of(node);
-    const isClass = node.unit.kind === "class";
-    if (isClass) reach.joinFamilies(node);
+    const { members, outsideBases } = this.evaluator.shapes.of(node);
+    if (node.unit.kind === "class") reach.joinFamilies(node);
     for (const name of outsideBases.length > 0 ? [...LANGUAGE_CALLS, ...PLAIN_BASE_CALLS] : LANGUAGE_CALLS) {
       if (members.has(name)) reach.useMember(node, name);
     }
-    const hasForeignBase = (isClass && isPartial) || outsideBases.some((base) => !base.isPlainBase);
-    if (hasForeignBase || [...lineage].some((it) => this.#hasForeignContract(it)))
-      this.#flow.openValue(node, Access.outside);
-  }
-
-  #hasForeignContract({ module, unit }: Node): boolean {
-    return (unit.contracts ?? [])
-      .flatMap((term) => this.evaluator.valuesOf(module, term))
-      .some(
-        (it) =>
-          it.kind === "outside" ||
-          (it.kind === "typed" && this.evaluator.shapes.of(it.node).outsideBases.length > 0),
-      );
+    if (this.evaluator.shapes.isForeign(node)) this.#flow.openValue(node, Access.outside);
   }
 
   #run(node: Node): void {

@@ -89,6 +89,9 @@ export function readComputed(reader: Reader, owner: Term, key: ts.Expression): T
   reader.read(key);
   const constant = constantOf(reader, key);
   if (typeof constant === "string") return reader.touch(reader.member(owner, constant));
-  reader.open(owner, typeof constant === "number" ? Access.enumerate : Access.dynamic);
+  reader.open(
+    owner,
+    typeof constant === "number" ? Access.enumerate : reader.isTyped ? Access.index : Access.dynamic,
+  );
   return reader.derive(Op.element, owner);
 }

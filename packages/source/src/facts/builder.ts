@@ -12,6 +12,7 @@ export class FactsBuilder {
     imports: [],
     exports: [],
     stars: [],
+    callbacks: [],
     typeQueries: [],
     style: "script",
     acts: false,

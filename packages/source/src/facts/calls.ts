@@ -13,7 +13,8 @@ type Call = ts.CallExpression | ts.NewExpression;
 const VISITS_ITEMS = /^(forEach|map|flatMap|filter|find|findLast|findIndex|some|every)$/;
 const ADDS_ITEM = /^(push|unshift|add|set)$/;
 const LISTENS = /^(on|once|addListener|prependListener)$/;
-const REFLECTS = /^(Reflect\.\w+|Proxy|Object\.(getOwnProperty\w+|[gs]etPrototypeOf|create))$/;
+const REFLECTS = /^(Reflect\.\w+|Proxy|Object\.(getOwnProperty\w+|getPrototypeOf))$/;
+const INHERITS = /^Object\.(create|setPrototypeOf|assign)$/;
 const GIVES_ARGUMENT = /^(Object\.(freeze|seal)|Promise\.(resolve|all)|Array\.from)$/;
 const GIVES_PRIMITIVE =
   /^(String|Number|Boolean|parseInt|parseFloat|(Math|Number|Date|console)\.\w+|JSON\.stringify|Array\.isArray)$/;
@@ -35,6 +36,8 @@ export function readCall(reader: Reader, node: Call): Term {
   if (first) recordIndirectLoad(reader, callee, name, first);
   const receiver = isAccess(callee) ? reader.read(callee.expression) : undefined;
   const target = receiver === undefined ? reader.read(callee) : reader.touch(reader.member(receiver, name));
+  const isComputed = callee.kind === Kind.ElementAccessExpression && reader.opOf(target) === Op.element;
+  if (isComputed) reader.open(reader.operandOf(target), Access.dynamic);
   const global = reader.opOf(receiver ?? target) === Op.global ? dottedName(callee) : "";
   const { inPath } = reader;
   if (first && !inPath && PATH_BUILDER.test(name)) {
@@ -72,6 +75,7 @@ function readBuiltIn(reader: Reader, node: Call, name: string, itemType: Term = 
     return itemType === UNKNOWN ? list : reader.hinted(list, reader.term(Op.listType, itemType));
   }
   if (GIVES_ARGUMENT.test(name) && node.arguments?.length === 1) return reader.read(node.arguments[0]);
+  if (INHERITS.test(name)) return reader.either(loseAll(), UNKNOWN);
   if (REFLECTS.test(name)) return reader.either(reader.open(loseAll(), Access.dynamic), UNKNOWN);
   return KEEPS.test(name) ? reader.bag(loseAll()) : undefined;
 }

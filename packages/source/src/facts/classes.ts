@@ -135,8 +135,14 @@ function declareMethod(
     (isAccessor && body.accessors.get(key)) || reader.declare(isAccessor ? "value" : "function", key, holder);
   if (isAccessor) body.accessors.set(key, index);
   readMethod(reader, index, key, node, reader.self);
+  if (isPlaceholder(node)) reader.facts.units[index]!.flags |= Flag.placeholder;
   const term = reader.term(Op.unit, index);
   return hasModifier(holder, Kind.Decorator) ? reader.touch(term) : term;
+}
+
+function isPlaceholder({ body }: ts.FunctionLikeDeclaration): boolean {
+  const [first, second] = body?.kind === Kind.Block ? (body as ts.Block).statements : [body];
+  return !second && (!first || first.kind === Kind.ThrowStatement || isInert(first));
 }
 
 function readField(

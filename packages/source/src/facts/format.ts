@@ -14,6 +14,8 @@ export interface FileFacts {
   exports: number[];
   /** The imports behind `export *`. */
   stars: number[];
+  /** The names under which an object without a name holds a function. */
+  callbacks: number[];
   /** Terms that a type depends on, as in `typeof schema`. */
   typeQueries: number[];
   /** `commonjs` assigns its exports; a `script` neither imports nor exports. */
@@ -82,6 +84,8 @@ export const Flag = {
   exported: 128,
   /** An enum: a value that is a type too. */
   typeToo: 256,
+  /** A method that is there to be overridden: it is empty, only throws, or only returns what is at hand. */
+  placeholder: 512,
 } as const;
 
 export const Trait = { private: 1, optional: 2, static: 4 } as const;
@@ -175,6 +179,8 @@ export const Access = {
   outside: 4,
   /** Public members, and all that their types lead to. */
   api: 8,
+  /** Like `dynamic`, but the member is read and not called, in typed code: most often it is data. */
+  index: 16,
 } as const;
 
 /** The export that `module.exports = value` and `export = value` make. */

@@ -28,6 +28,8 @@ function readProperty(reader: Reader, property: Property): Term {
   const key = keyOf(property.name);
   const method = methodOf(property);
   if (key === undefined) reader.read(property.name);
+  else if (method && !reader.facts.callbacks.includes(reader.string(key)))
+    reader.facts.callbacks.push(reader.string(key));
   const term = reader.within(reader.current, key, () =>
     method ? reader.bag(readFunction(reader, method, {})) : reader.read(valueOfProperty(property)),
   );
