@@ -84,7 +84,7 @@ test("Ctrl-C lets the probe of bubblewrap finish, and leaves nothing", async () 
   const env = { PATH: `${bin}:${process.env.PATH}` };
   const gate = start(process.execPath, [BIN, "reach"], { cwd: repo.dir, env, detached: true });
   await vi.waitFor(() => expect(existsSync(join(bin, "began"))).toBe(true), { timeout: 60_000 });
-  process.kill(-gate.child.pid, "SIGINT");
+  process.kill(-Number(gate.child.pid), "SIGINT");
   writeFileSync(join(bin, "go"), "");
   expect([(await gate.ended).status, existsSync(join(bin, "ended")), ...leftovers()]).toEqual([130, true]);
 });
