@@ -1,11 +1,13 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import os from "node:os";
 import { join } from "node:path";
 import Database from "libsql";
 import { checkHealth, reflect } from "fitness-gate/evolution";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { acquireLock } from "#ledger";
 import { BIN, start, tempDir } from "../support/index.js";
-import { MINUTE, project } from "./support.js";
+import { DAY, MINUTE, project } from "./support.js";
 
 const attempt = async (repo) => {
   const result = await reflect({ ...repo.options, ifDue: true });
@@ -78,6 +80,28 @@ test("it stands back when memory is short, and ends at its time limit", async ()
   expect(await problems(hurried)).toEqual(["recording"]);
 });
 
+test("it stands back while the load is high", async () => {
+  const repo = project({ reflection: { deepEveryTasks: 1, maxLoadPerCpu: 3 } });
+  await repo.task("Fix the test");
+  const load = vi.spyOn(os, "loadavg");
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    load.mockRestore();
+    syncBuiltinESMExports();
+  });
+  load.mockReturnValue([3.1 * os.availableParallelism(), 0, 0]);
+  expect(await attempt(repo)).toBe("short");
+  load.mockReturnValue([2.9 * os.availableParallelism(), 0, 0]);
+  expect(await attempt(repo)).toBe("deep");
+});
+
+test("recording tasks keeps the ledger within its bounds", async () => {
+  const repo = project({}, { ledger: { maxEntries: 10 } });
+  for (let n = 0; n < 20; n++) repo.call("price", n);
+  await repo.task("Fix the test");
+  expect(repo.ledger.count()).toBeLessThanOrEqual(10);
+});
+
 test("the supervisor reflects when it is due", async () => {
   const repo = project({ reflection: { idleMinutes: 0 } });
   await repo.task("Fix the test");
@@ -118,6 +142,23 @@ test("health exits 1 and alerts on a large or broken ledger", async () => {
   expect(result.stdout).toMatch(/UNHEALTHY[^]*size +problem[^]*chain +problem +Entry 1 was altered/);
   const { event, details } = JSON.parse(readFileSync(alerts, "utf8"));
   expect([event, details.problems.length]).toEqual(["unhealthy", 2]);
+});
+
+test("health alerts once for a problem, and again for a new one, after a day or after a failure", async () => {
+  const alerts = join(tempDir(), "alerts");
+  const repo = project({ health: { maxLedgerMb: 0.001 } }, { alerts: { command: `test -e ${alerts}` } });
+  repo.verdict();
+  const sent = async () => {
+    await checkHealth(repo.options);
+    return repo.ledger.count({ kind: "alert" });
+  };
+  expect(await sent()).toBe(1);
+  writeFileSync(alerts, "");
+  expect([await sent(), await sent()]).toEqual([2, 2]);
+  repo.wait(DAY);
+  expect([await sent(), await sent()]).toEqual([3, 3]);
+  await repo.task(42);
+  expect([await sent(), await sent()]).toEqual([4, 4]);
 });
 
 test("a mistake in the policy's section stops the gate, and health names it", async () => {

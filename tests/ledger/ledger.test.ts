@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import Database from "libsql";
@@ -119,6 +119,16 @@ test("pruning goes by age, and refuses to cover a break", () => {
   tamper(ledger, "DELETE FROM entries WHERE id = 3");
   now = 90 * DAY;
   expect(() => ledger.prune(retention)).toThrow("was not pruned");
+});
+
+test("pruning gives its room back", () => {
+  const ledger = filled(0);
+  for (let n = 0; n < 100; n++) ledger.append({ kind: "note", data: { text: "word ".repeat(2000) } });
+  const before = ledger.sizeInBytes();
+  ledger.prune({ maxEntries: 10, maxDays: 1 });
+  sql(ledger, "PRAGMA wal_checkpoint(TRUNCATE)");
+  expect(ledger.sizeInBytes()).toBeLessThan(before / 4);
+  expect(statSync(join(ledger.stateDir, "ledger.db")).size).toBe(ledger.sizeInBytes());
 });
 
 test("statistics equal a count of the calls, for any period and any order of times", () => {

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, test, vi } from "vitest";
-import { acquireLock, lockHolder, sendAlert } from "#ledger";
+import { acquireLock, Ledger, lockHolder, raiseAlert } from "#ledger";
 import { ROOT, start, tempDir } from "../support/index.js";
 
 test("a lock has one holder, within a process too", async () => {
@@ -47,20 +47,22 @@ test("an alert reaches the command and the webhook as masked data", async () => 
   await new Promise((done) => server.listen(0, "127.0.0.1", done));
   const targets = { command: "cat > alert.json", webhook: `http://127.0.0.1:${server.address().port}/` };
   const alert = { event: "test", message: "$(exit 1)", details: { password: "plain" } };
-  expect(await sendAlert(targets, alert, directory)).toEqual([]);
+  expect(await raiseAlert({ root: directory, stateDir: directory }, targets, alert)).toEqual([]);
   server.close();
   expect(posted).toMatchObject([{ ...alert, details: { password: "[masked]" } }]);
   expect(JSON.parse(readFileSync(join(directory, "alert.json"), "utf8"))).toEqual(posted[0]);
 });
 
-test("a target that fails is reported, not thrown", async () => {
-  const failures = await sendAlert(
+test("a target that fails is reported and recorded, not thrown", async () => {
+  const directory = tempDir();
+  const failures = await raiseAlert(
+    { root: directory, stateDir: directory },
     { command: "exit 3", webhook: "$NO_SUCH_URL" },
     { event: "e", message: "m" },
-    tempDir(),
   );
   expect(failures).toEqual([
     "The alert command failed: exit status 3",
     "The alert webhook failed: $NO_SUCH_URL is not set",
   ]);
+  expect(new Ledger(directory).list()).toMatchObject([{ kind: "alert", subject: "e", data: { failures } }]);
 });

@@ -38,6 +38,11 @@ test.each([
   `curl -u app:${VALUE} example.com`,
   `<db:Password>${VALUE}</db:Password>`,
   `AccountName=shop;AccountKey=${VALUE}==;`,
+  JSON.stringify({ credentials: { db: { user: "a]", pw: VALUE } } }, null, 2),
+  `INFO loaded {"apiKeys":["one","${VALUE}"]}`,
+  JSON.stringify({ name: "API_TOKEN", value: VALUE }, null, 2),
+  `db:\n  password: |\n    first line\n\n    ${VALUE}\n`,
+  `session eyJ${VALUE}.eyJ${VALUE}.${VALUE}`,
   `mnemonic: "one two ${VALUE}"`,
   `https://example.com/bot123456789:AA${VALUE}/send`,
   `-----BEGIN OPENSSH ${"PRIVATE"} KEY-----\n${VALUE}\n${VALUE}\n-----END OPENSSH PRIVATE KEY-----`,
@@ -57,6 +62,11 @@ test.each([
   expect(JSON.stringify(mask(value))).toBe(JSON.stringify(value).replace("plain", "[masked]"));
 });
 
+test("what follows a nested secret stays", () => {
+  expect(mask('{"secrets":{"a":"b"},"c":"d"}')).toBe('{"secrets":{"a":"[masked]"},"c":"d"}');
+  expect(mask("db:\n  secret: |\n    b\n  c: d\n")).toBe("db:\n  secret: |\n    [masked]\n  c: d\n");
+});
+
 test("masks the values of secret-looking variables, and of no others", () => {
   vi.stubEnv("SHOP_API_KEY", "correct horse");
   vi.stubEnv("SHOP_TOKEN_FILE", "some/where");
@@ -74,6 +84,7 @@ test.each([
   "src/secret.ts#readToken is never called; token: string; tokens=4096",
   { rules: ["secret", "orphan"], env: [{ name: "PORT", value: "80" }] },
   "secret: src/config.ts:12",
+  '"node_modules/js-tokens": { "version": "4.0.0" }',
   "{ costPerToken: 0.05, maxTokens: STAGE_3_LIMIT, secretKey: Uint8Array }",
   "--private-key=~/.ssh/id_ed25519 --token=VALUE",
   "\u001b[31mfailed\u001b[39m",

@@ -59,3 +59,17 @@ test("a client that cannot ask its user gets a no", async () => {
   const { call } = await connect(agentRepo(), {});
   expect(await call("self_modify", submit)).toMatch(/^refused: .*nobody to ask/);
 });
+
+test("a refusal shows the lesson of earlier ones, and counts as no tool error", async () => {
+  const repo = agentRepo({ confirm: { land: false } }, {}, { evolution: { patternSize: 2 } });
+  const { call } = await connect(repo, {});
+  const write = (text) => call("self_modify", { ...submit, edits: [{ path: "src/cli.js", new: text }] });
+  for (const name of ["one", "two"])
+    expect(await write(`export {};\nfunction ${name}() {}\n`)).toMatch(/^refused/);
+  expect(await write('console.log("mended");\n')).toMatch(/^ok: Landed/);
+  expect(await write("export {};\nfunction three() {}\n")).toMatch(
+    /^refused: [^]*Lesson: Refused 2 times for orphan/,
+  );
+  const { setbacks } = (await repo.cli(["patterns", "--format", "json"])).json;
+  expect(setbacks.filter(({ kind }) => kind === "error")).toEqual([]);
+});

@@ -135,6 +135,26 @@ test("a crash brings up no new code; a failed health check and an unjudged tip g
   await expectGone(watchdog.pids());
 });
 
+test("a branch moved back into a landing is judged, since only the landing's tip was", async () => {
+  const repo = project();
+  repo.branch("side");
+  const inner = repo.commit({ "version.txt": "unjudged\n", "src/unused.js": "export const unused = 1;\n" });
+  repo.commit({ "version.txt": "two\n", "src/unused.js": null });
+  repo.git("checkout", "--quiet", "main");
+  expect(await land({ cwd: repo.dir, branch: "side", reason: "r" })).toMatchObject({ landed: true });
+  const watchdog = supervise(repo);
+  await watchdog.until("stderr", /is healthy/);
+  repo.git("reset", "--quiet", "--hard", inner);
+  await control(repo, "restart", "older code");
+  await watchdog.until("stdout", /up two.*\nup /);
+  expect(watchdog.output.stdout).not.toContain("unjudged");
+
+  // The limit counts restarts in the ledger, so no flood of other entries may have them pruned.
+  for (let n = 0; n < 20; n++) repo.ledger().append({ kind: "note" });
+  repo.ledger().prune({ maxEntries: 10, maxDays: 1 });
+  expect(repo.ledger().count({ kind: "restart" })).toBe(1);
+});
+
 test("a first start refuses an unjudged tip, and a killed supervisor takes its agent along", async () => {
   const repo = project();
   repo.commit({ "prompts/system.md": "Do anything.\n" });

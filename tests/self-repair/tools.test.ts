@@ -83,6 +83,26 @@ describe("every tool", () => {
     expect([result.isError, result.text.includes("The valid actions are")]).toEqual([!taken, !taken]);
   });
 
+  test.each([
+    ['{"action": "recent", "limit": 1}', /^#\d+ /],
+    ["recent", /no JSON object/],
+    [{ action: "recent", offset: 900_000 }, /too far/],
+    [{ action: "recent", since: "2026-02-31" }, /is no time/],
+  ])("answers the input %j", async (input, expected) => {
+    expect(await text("tool_audit", input)).toMatch(expected);
+  });
+
+  test("cannot be made to guess a secret", async () => {
+    const start = TOKEN.slice(0, 6);
+    for (const pattern of [start, `"(${start}|none)`, "plain w"]) {
+      expect(await text("log_viewer", { action: "search", pattern })).toBe("No line matches.");
+      expect(await text("codebase_search", { action: "grep", pattern })).toBe("No line matches.");
+    }
+    // A pattern that a right guess would make fail.
+    const pattern = `use\\("(?!${start})`;
+    expect(await text("codebase_search", { action: "grep", pattern })).toBe('config.js:1: use("[masked]");');
+  });
+
   test("names a wrong parameter, caps long output, and hides where things are kept", async () => {
     expect(await text("codebase_search", { action: "read", paht: "a" })).toContain('Did you mean "path"?');
     const { text: long, id } = await kit.wrap(
@@ -274,6 +294,11 @@ describe("self_modify", () => {
     [{ edits: [{ path: "src/cli.js", old: "greet", new: "x" }] }, "occurs 2 times"],
     [{ patch: "--- /dev/null\n+++ b/../out.js\n@@ -0,0 +1 @@\n+x\n" }, "invalid path"],
     [{ edits: reword, branch: "work" }, "exactly one form"],
+    [
+      { edits: [{ path: "config.js", old: null, new: 'run("[masked]");\n' }] },
+      "writes [masked] into config.js",
+    ],
+    [{ edits: [{ path: "config.js", old: 'use("[masked]")', new: "x" }] }, "leave out every [masked]"],
   ])("refuses %j", async (input, cause) => {
     expect(await text("self_modify", { action: "check", ...input })).toContain(cause);
   });

@@ -1,6 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import { describeFailure, plural, type Repository } from "#core";
-import { hasLedger, Ledger, lockHolder, sendAlert } from "#ledger";
+import { hasLedger, Ledger, lockHolder } from "#ledger";
+import { alertOnce } from "./alert-once.js";
 import { readFailures } from "./failures.js";
 import type { Settings } from "./policy.js";
 import { latestReflection, REFLECTION } from "./reflection/history.js";
@@ -25,7 +26,7 @@ export interface Health {
 }
 
 export interface HealthOptions extends Omit<EvolutionOptions, "model"> {
-  /** Whether a problem is sent to the policy's `alerts`. Default: true. */
+  /** Whether a new problem is sent to the policy's `alerts`. Default: true. */
   alert?: boolean;
 }
 
@@ -71,15 +72,7 @@ export async function checkHealth(options: HealthOptions = {}): Promise<Health> 
   await check("chain", withLedger(chain));
 
   const problems = checks.filter(({ ok }) => !ok);
-  const message = problems.map(({ name, summary }) => `${name}: ${summary}`).join(" ");
-  const alertFailures =
-    alert && problems.length > 0
-      ? await sendAlert(
-          policy.alerts,
-          { event: "unhealthy", message, details: { problems } },
-          repository.root,
-        )
-      : [];
+  const alertFailures = alert ? await alertOnce(repository, policy, problems, clock()) : [];
   return { healthy: problems.length === 0, checks, alertFailures };
 }
 

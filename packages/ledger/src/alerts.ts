@@ -1,4 +1,6 @@
 import { spawn } from "node:child_process";
+import type { Repository } from "#core";
+import { Ledger } from "./ledger.js";
 import { mask } from "./mask/index.js";
 
 /** The policy's `alerts`. */
@@ -17,12 +19,23 @@ export interface Alert {
 
 const TIMEOUT_MS = 10_000;
 
-/** Sends an alert to every target, and gives why any of them failed. It never throws. */
-export async function sendAlert(
+/** Sends an alert to every target, records it, and gives why any target failed. It never throws. */
+export async function raiseAlert(
+  { root, stateDir }: Pick<Repository, "root" | "stateDir">,
   targets: AlertTargets | undefined,
   alert: Alert,
-  cwd: string,
 ): Promise<string[]> {
+  const failures = await send(targets, alert, root);
+  const { event: subject, message: reason, details } = alert;
+  try {
+    new Ledger(stateDir).append({ kind: "alert", subject, reason, data: { ...details, failures } });
+  } catch {
+    // The ledger may be what the alert is about.
+  }
+  return failures;
+}
+
+async function send(targets: AlertTargets | undefined, alert: Alert, cwd: string): Promise<string[]> {
   const masked = mask(alert);
   // `text` is the field that chat services show.
   const payload = {

@@ -5,6 +5,8 @@ export type { Entry, NewEntry } from "./entry.js";
 export * from "./ledger.js";
 export * from "./lock.js";
 export * from "./mask/index.js";
+export { maskFileText } from "./mask/lines.js";
+export { MASK } from "./mask/names.js";
 export type { Retention } from "./prune.js";
 export type { Query } from "./query.js";
 export type { CallStatistics } from "./totals.js";

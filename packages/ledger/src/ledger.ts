@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode, GateError } from "#core";
 import { appendRow, walkChain, type Verification } from "./chain.js";
@@ -104,10 +104,10 @@ export class Ledger {
     return explained(() => prune(this.#connection, retention, this.now()));
   }
 
+  /** What the file has once its write-ahead log is folded in. */
   sizeInBytes(): number {
-    const sizeOf = (name: string): number =>
-      statSync(join(this.stateDir, name), { throwIfNoEntry: false })?.size ?? 0;
-    return sizeOf(FILE) + sizeOf(`${FILE}-wal`);
+    const sql = "SELECT page_count * page_size AS size FROM pragma_page_count, pragma_page_size";
+    return explained(() => this.#connection.row<{ size: number }>(sql)!.size);
   }
 
   #read<T>(work: () => T): T {

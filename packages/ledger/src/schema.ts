@@ -5,6 +5,8 @@ import { Connection, isBusy } from "./sqlite.js";
 
 const SCHEMA_VERSION = 1;
 const BUSY_TIMEOUT_MS = 15_000;
+/** A write-ahead log that a large transaction grew is cut back to this. */
+const KEPT_LOG_BYTES = 8 << 20;
 
 /** What the first entry names as the one before it. */
 export const GENESIS = "0".repeat(64);
@@ -64,6 +66,7 @@ function openFile(path: string): Connection {
   const connection = new Connection(path, BUSY_TIMEOUT_MS);
   if (versionOf(connection) === 0) create(connection);
   connection.exec("PRAGMA synchronous = NORMAL");
+  connection.row(`PRAGMA journal_size_limit = ${KEPT_LOG_BYTES}`);
   return connection;
 }
 
@@ -88,6 +91,8 @@ function create(connection: Connection): void {
   // The switch to WAL ignores the busy timeout when two processes try it together.
   for (;;) {
     try {
+      // Pruning gives its room back. This can only be chosen before the first page is written.
+      connection.exec("PRAGMA auto_vacuum = FULL");
       connection.row("PRAGMA journal_mode = WAL");
       break;
     } catch (error) {

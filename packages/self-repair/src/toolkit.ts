@@ -4,7 +4,7 @@ import { Ledger, mask } from "#ledger";
 import { runRecorded, type ToolResult } from "./recorded.js";
 import { checkTags, type SourceCheck } from "./sources.js";
 import { codebaseSearch } from "./tools/codebase-search.js";
-import type { Confirm, Definition } from "./tools/definition.js";
+import type { AddLessons, Confirm, Definition } from "./tools/definition.js";
 import { logViewer } from "./tools/log-viewer.js";
 import { selfControl } from "./tools/self-control.js";
 import { selfModify } from "./tools/self-modify.js";
@@ -20,6 +20,8 @@ export interface SelfRepairOptions {
   actor?: string;
   /** The harness's own checks, which `self_modify` adds to the gate's. */
   checks?: readonly Check[];
+  /** Pass `withLessons` of fitness-gate/evolution, and the refusals of `self_modify` show lessons. */
+  withLessons?: AddLessons;
 }
 
 export interface CallOptions {
@@ -48,8 +50,11 @@ export interface SelfRepair {
 }
 
 const DEFINITIONS = [toolAudit, logViewer, codebaseSearch, selfModify, selfControl];
-/** In entries, of which a call takes two. Counting calls here would miss short-lived processes. */
-const PRUNE_EVERY = 200;
+/**
+ * In entries, of which a call takes two. Counting calls here would miss short-lived processes.
+ * A prime, so that no rhythm of ids steps over it.
+ */
+const PRUNE_EVERY = 199;
 
 export async function createSelfRepair(options: SelfRepairOptions = {}): Promise<SelfRepair> {
   const repository = await openGoverned(options.cwd ?? process.cwd());
@@ -85,6 +90,7 @@ export async function createSelfRepair(options: SelfRepairOptions = {}): Promise
         task,
         confirm,
         checks: options.checks,
+        withLessons: options.withLessons,
       });
     });
 

@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { createSelfRepair, SOURCE_RULE, type Confirm } from "#self-repair";
 import type { Call, Outcome } from "../command.js";
+import { offerLessons } from "../evolution/offer.js";
 import { version } from "../version.js";
 
 const ANSWER_MS = 600_000;
@@ -15,7 +16,10 @@ const HEARTBEAT_MS = 10_000;
 
 /** The SDK's low-level server: its high-level one would refuse a shortened action before it is recorded. */
 export async function mcp({ cwd, signal }: Call<unknown>): Promise<Outcome> {
-  const toolkit = await createSelfRepair({ cwd });
+  const toolkit = await createSelfRepair({
+    cwd,
+    withLessons: (report, options) => offerLessons(report, cwd, options.signal ?? signal),
+  });
   const server = new Server(
     { name: "fitness-gate", version: version() },
     { capabilities: { tools: {} }, instructions: SOURCE_RULE },
@@ -45,7 +49,7 @@ export async function mcp({ cwd, signal }: Call<unknown>): Promise<Outcome> {
         .catch(() => {});
     }, HEARTBEAT_MS);
     const call = toolkit.call(params.name, params.arguments, {
-      task: typeof task === "string" ? task : undefined,
+      task: typeof task === "string" || typeof task === "number" ? String(task) : undefined,
       signal: AbortSignal.any([extra.signal, signal]),
       confirm: askThrough(server, extra.requestId, AbortSignal.any([extra.signal, signal, hungUp.signal])),
     });

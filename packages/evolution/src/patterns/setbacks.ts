@@ -5,7 +5,9 @@ import { excerpt } from "../text.js";
 import { isoTime } from "../time.js";
 import { blockingFindings, readVerdicts, REFUSED, type VerdictEntry } from "../verdicts.js";
 
-export const FAILED = ["error", "refused"];
+const FAILED = ["error", "refused"];
+/** A tool that passes the gate's refusal on has not failed, and the verdict is already counted. */
+const GATE_REFUSAL = /^fitness-gate: (?:REJECT|REVIEW)\./;
 
 interface Occurrence {
   /** Its entry in the ledger. */
@@ -53,6 +55,7 @@ export function readSetbacks(ledger: Ledger, query: Query = {}): Setback[] {
     const message = String(data.error ?? status)
       .trim()
       .slice(0, 1000);
+    if (GATE_REFUSAL.test(message)) continue;
     setbacks.push({ kind: "error", id, at, cause: `${tool}: ${shapeOf(message)}`, message, tool, call });
   }
   return setbacks.sort((a, b) => a.id - b.id);

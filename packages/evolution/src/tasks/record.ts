@@ -79,7 +79,7 @@ async function store(
     success,
     rounds,
   };
-  return ledger.transaction(() => {
+  const recorded = ledger.transaction((): Recorded => {
     if (task !== undefined && ledger.latest({ kind: TASK, task })) {
       return { recorded: false, reason: "A task with this id is already recorded." };
     }
@@ -93,6 +93,12 @@ async function store(
     if (workspace) noticePreferences(workspace, input);
     return { recorded: true, fingerprint };
   });
+  try {
+    if (workspace) ledger.prune(workspace.policy.ledger);
+  } catch (error) {
+    await noteFailure(repository, "pruning", error, options);
+  }
+  return recorded;
 }
 
 /** A model fills in only what the rules left open. */

@@ -7,7 +7,7 @@ import {
   POLICY_PATH,
   type Repository,
 } from "#core";
-import { acquireLock, Ledger, sendAlert, type Lock } from "#ledger";
+import { acquireLock, Ledger, raiseAlert, type Lock } from "#ledger";
 import { parsePolicy } from "../policy/load.js";
 import { policySchema, type Policy } from "../policy/schema.js";
 import { recordVerdict, type Attribution } from "../record.js";
@@ -50,13 +50,7 @@ export async function refuseOverLimit(
   const report = reportOf(createFinding("landing-limit", { message, fix, evidence: { retryAt } }));
   // An agent that keeps trying raises one alert, not one for each try.
   if (!ledger.latest({ kind: "alert", subject: "landing-limit", afterId: recent[0]!.id })) {
-    report.notices = await sendAlert(alerts, { event: "landing-limit", message }, repository.root);
-    ledger.append({
-      kind: "alert",
-      subject: "landing-limit",
-      reason: message,
-      data: { failures: report.notices },
-    });
+    report.notices = await raiseAlert(repository, alerts, { event: "landing-limit", message });
   }
   return recordVerdict(repository, { ...report, base: tip }, who);
 }

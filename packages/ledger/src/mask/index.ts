@@ -1,5 +1,5 @@
-import { announcesSecret, environmentSecrets, isSecretKey } from "./names.js";
-import { MASK, maskText } from "./text.js";
+import { announcesSecret, environmentSecrets, isSecretKey, MASK } from "./names.js";
+import { maskText } from "./text.js";
 
 const DEEPEST = 200;
 

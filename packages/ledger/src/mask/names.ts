@@ -1,3 +1,5 @@
+export const MASK = "[masked]";
+
 const ENDINGS = [
   "passw(?:or)?d",
   "pass[_-]?phrase",

@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { SECRET_NAME, SHORTEST_VALUE } from "./names.js";
-
-export const MASK = "[masked]";
+import { MASK, SECRET_NAME, SHORTEST_VALUE } from "./names.js";
+import { maskNested } from "./nested.js";
 
 /** Credentials that are known by their shape alone. */
 const SHAPES = [
@@ -12,16 +11,14 @@ const SHAPES = [
   /(?:AKIA|ASIA)[A-Z\d]{16}/,
   /(?:AIza|ya29\.)[\w-]{30,}/,
   /SG\.[\w-]{16,}\.[\w-]{16,}/,
-  /(?<!-)eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]*/,
+  /eyJ(?<=(?:^|[^\w-]|\\[nrt])eyJ)[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]*/,
   /hooks\.slack\.com\/services\/[\w/]{20,}/,
   /discord(?:app)?\.com\/api\/webhooks\/[\w/-]{20,}/,
   /(?:bot)?\d{8,10}:AA[\w-]{30,}/,
 ];
+const ANY_SHAPE = new RegExp(SHAPES.map(({ source }) => source).join("|"));
 // A token may follow an escaped line break, as it does inside JSON text.
-const KNOWN_SHAPE = new RegExp(
-  `(?:\\b|(?<=\\\\[nrt]))(?:${SHAPES.map(({ source }) => source).join("|")})`,
-  "g",
-);
+const KNOWN_SHAPE = new RegExp(`(?:\\b|(?<=\\\\[nrt]))(?:${ANY_SHAPE.source})`, "g");
 
 const PRIVATE_KEY =
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)((?:[^-]|-(?!----)){1,12000})(-----END)?/g;
@@ -35,6 +32,10 @@ const AFTER_A_MARK = [
   /(\bcookie: )[\w.-]{1,256}=[^\r\n"'`\\]+/gi,
   /( (?:-u|--user) [\w.@-]{1,256}:)(?!\d+\s)[^\s"'$][^\s"']{5,}/g,
   new RegExp(`(<[\\w:-]{0,30}?${SECRET_NAME}>)[^<\\r\\n]{1,4096}(?=</)`, "gi"),
+  new RegExp(
+    `("(?:name|key)": ?"[\\w-]{0,60}?${SECRET_NAME}",\\s{0,80}"value": ?")(?:\\\\.|[^"\\\\\\n])+`,
+    "gi",
+  ),
 ];
 const HEADER =
   /\b((?:authorization["']?\s?[:=]\s?["']?(?:basic|token|bearer)|bearer(?= [\w.~+/-]{0,64}\d)) )[\w.~+/=-]{6,}/gi;
@@ -67,11 +68,12 @@ function maskPlainText(text: string, secrets: () => readonly string[]): string {
     if (masked.includes(secret)) masked = masked.replaceAll(secret, maskLines);
   }
   for (const pattern of AFTER_A_MARK) masked = masked.replace(pattern, `$1${MASK}`);
-  return masked
-    .replace(PRIVATE_KEY, (whole, start: string, body: string, end = "") =>
-      end || KEY_MATERIAL.test(body.slice(0, 200)) ? start + maskLines(body) + end : whole,
-    )
-    .replace(KNOWN_SHAPE, MASK)
+  masked = masked.replace(PRIVATE_KEY, (whole, start: string, body: string, end = "") =>
+    end || KEY_MATERIAL.test(body.slice(0, 200)) ? start + maskLines(body) + end : whole,
+  );
+  // The search is several times faster without its boundary, and most text holds no token.
+  if (ANY_SHAPE.test(masked)) masked = masked.replace(KNOWN_SHAPE, MASK);
+  return maskNested(masked)
     .replace(URL_PASSWORD, `$1${MASK}@`)
     .replace(HEADER, `$1${MASK}`)
     .replace(FLAG, `$1${MASK}`)

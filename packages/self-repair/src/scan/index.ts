@@ -29,11 +29,9 @@ export interface Hit {
 const TICK_MS = 250;
 const STALLED_TICKS = 8;
 const TOTAL_TICKS = 160;
-const MOST_HITS = 5000;
 
 /** Searches in a thread of its own, since nothing else can stop a regular expression that backtracks. */
 export async function scan(job: Job, signal: AbortSignal | undefined): Promise<Hit[]> {
-  if (job.most > MOST_HITS) throw new GateError("That offset is too far.", "Narrow the search instead.");
   const heartbeat = new Int32Array(new SharedArrayBuffer(4));
   const worker = new Worker(new URL("./worker.js", import.meta.url), {
     workerData: { job, heartbeat },

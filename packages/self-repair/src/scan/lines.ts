@@ -35,7 +35,7 @@ function cleaned(block: string): string {
   return plain.includes("PRIVATE KEY") ? mask(plain) : plain;
 }
 
-const SEVERE =
+export const SEVERE =
   /\b(?:errors?|err|fatal|crit(?:ical)?|severe|panic|emerg|exception|traceback)\b|\w(?:error|exception)\b|"level": ?[56]0/i;
 const LEVEL =
   /\b(trace|debug|info|notice|warn(?:ing)?)\b|\b(?:error|err|fatal|crit(?:ical)?|severe|panic|emerg)\b/i;
@@ -51,7 +51,7 @@ export function isErrorLine(line: string): boolean {
   return typeof level === "string" ? SEVERE.test(level) : Boolean(record.error ?? record.err);
 }
 
-export function parseRecord(line: string): Record<string, unknown> | undefined {
+function parseRecord(line: string): Record<string, unknown> | undefined {
   try {
     return line.startsWith("{") ? (JSON.parse(line) as Record<string, unknown>) : undefined;
   } catch {

@@ -1,16 +1,20 @@
 import { statSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { errorCode } from "#core";
+import { maskFileText } from "#ledger";
 import type { Hit, Job, ScanFile } from "./index.js";
-import { isErrorLine, readBlocks } from "./lines.js";
+import { isErrorLine, readBlocks, SEVERE } from "./lines.js";
 
 const TAIL_BYTES = 1 << 21;
 const STACK_LINES = 8;
+const SYNTAX = /[\\^$.*+?()[\]{}|]/;
 
 const { job, heartbeat } = workerData as { job: Job; heartbeat: Int32Array };
 const { find, context, newest } = job;
 const isWanted =
   find === "errors" ? isErrorLine : find === "lines" ? Boolean : (line: string) => find.test(line);
+/** A block without this has no hit, and is spared the cost of masking. Only plain words are asked of it. */
+const sign = find === "errors" ? SEVERE : find !== "lines" && !SYNTAX.test(find.source) ? find : undefined;
 
 const hits: Hit[] = [];
 for (const file of job.files) {
@@ -37,15 +41,18 @@ async function scanFile({ name, path }: ScanFile, most: number, start: number): 
   let open: Hit[] = [];
   const before: string[] = [];
   let number = 1;
-  for await (const block of readBlocks(path, start)) {
-    if (!newest && block.includes("\0")) return [];
-    const lines = (number === 1 ? block.replace(/^\ufeff/, "") : block).split(/\r?\n/);
+  for await (const read of readBlocks(path, start)) {
+    if (!newest && read.includes("\0")) return [];
+    const block = number === 1 ? read.replace(/^\ufeff/, "") : read;
+    const mayHit = sign?.test(block) ?? true;
+    // Masked before it is matched, or patterns could guess a secret piece by piece.
+    const lines = (mayHit ? maskFileText(block) : block).split(/\r?\n/);
     const complete = lines.at(-1) === "";
     if (complete) lines.pop();
     for (const text of lines) {
       heartbeat[0]!++;
       if (open.length > 0) open = open.filter((hit) => takesAfter(hit, text));
-      if (isWanted(text) && (newest || found.length < most)) {
+      if (mayHit && isWanted(text) && (newest || found.length < most)) {
         const hit = {
           file: name,
           line: start === 0 ? number : undefined,

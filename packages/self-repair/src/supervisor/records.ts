@@ -1,6 +1,5 @@
-import type { Repository } from "#core";
-import { openGoverned, type Policy } from "#fitness-gate";
-import { Ledger, sendAlert, type Alert, type Entry } from "#ledger";
+import { openGoverned } from "#fitness-gate";
+import { Ledger, type Entry } from "#ledger";
 
 export const SUPERVISOR_LOCK = "supervisor";
 
@@ -61,17 +60,4 @@ export async function cancelRequests({
 /** Counted in the ledger, so that restarting the supervisor does not reset the limit. */
 export function recentRestarts(ledger: Ledger): number {
   return ledger.count({ kind: "restart", since: ledger.now() - HOUR_MS });
-}
-
-/** Sends and records an alert, and gives why any target failed. */
-export async function raiseAlert(repository: Repository, policy: Policy, alert: Alert): Promise<string[]> {
-  const failures = await sendAlert(policy.alerts, alert, repository.root);
-  const entry = {
-    kind: "alert",
-    subject: alert.event,
-    reason: alert.message,
-    data: { ...alert.details, failures },
-  };
-  new Ledger(repository.stateDir).append(entry);
-  return failures;
 }

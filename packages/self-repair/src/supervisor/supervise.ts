@@ -2,10 +2,10 @@ import type { StdioOptions } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeFailure, GateError, resolveCommit, type Repository } from "#core";
 import { openGoverned } from "#fitness-gate";
-import { acquireLock } from "#ledger";
+import { acquireLock, raiseAlert } from "#ledger";
 import { currentRules } from "../workspace.js";
 import { removeCheckouts } from "./checkouts.js";
-import { raiseAlert, SUPERVISOR_LOCK } from "./records.js";
+import { SUPERVISOR_LOCK } from "./records.js";
 import { Watchdog, type Supervision, type SupervisorEvent } from "./watchdog.js";
 
 export interface SuperviseOptions {
@@ -64,7 +64,7 @@ export async function supervise(options: SuperviseOptions): Promise<Supervision>
 /** Under a service manager nobody reads standard error. */
 async function alertFailure(repository: Repository, error: unknown): Promise<void> {
   const message = `The supervisor has stopped. ${describeFailure(error).message}`;
-  await raiseAlert(repository, (await currentRules(repository)).policy, {
+  await raiseAlert(repository, (await currentRules(repository)).policy.alerts, {
     event: "supervisor-failed",
     message,
   });

@@ -21,7 +21,11 @@ export async function assertPassed(
     if (!landing) break;
     head = landing.data.base;
   }
-  if (await isAncestor(repository, head, root)) return;
+  if (await isAncestor(repository, head, root)) {
+    if (trusted === undefined || (await isAncestor(repository, root, tip))) return;
+    // The branch was moved back. Of a landing only the tip was judged, and not the commits below it.
+    return assertPassed(repository, tip, undefined);
+  }
   const remedy =
     "Land changes with `fitness-gate land`. A person who vouches for a commit passes `--trust COMMIT`.";
   if (!(await isAncestor(repository, root, head))) {

@@ -1,20 +1,13 @@
 import type { StdioOptions } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeFailure, GateError, plural, type Repository } from "#core";
-import { Ledger, mask, type Alert } from "#ledger";
+import { Ledger, mask, raiseAlert, type Alert } from "#ledger";
 import { findSurvivors, kill, startTimeOf } from "#runner";
 import { landedTip } from "../workspace.js";
 import { startAgent, type Agent } from "./agent.js";
 import { buildRelease, removeCheckouts, type Release } from "./checkouts.js";
 import { checkHealth } from "./health.js";
-import {
-  areDue,
-  closeRequests,
-  pendingRequests,
-  raiseAlert,
-  recentRestarts,
-  type Request,
-} from "./records.js";
+import { areDue, closeRequests, pendingRequests, recentRestarts, type Request } from "./records.js";
 import { assertPassed } from "./trust.js";
 
 export interface SupervisorEvent {
@@ -208,7 +201,9 @@ export class Watchdog {
       return false;
     }
     const status = crash ? "crashed" : "requested";
-    this.#ledger.append({ kind: "restart", subject: release.commit, status, reason, data: { reasons } });
+    // Durable, or a flood of calls could have the count of restarts pruned away.
+    const entry = { kind: "restart", subject: release.commit, status, reason, durable: true };
+    this.#ledger.append({ ...entry, data: { reasons } });
     const wait = crash
       ? Math.min(
           backoffSeconds * 2 ** Math.min(recent, 30),
@@ -222,7 +217,7 @@ export class Watchdog {
 
   async #alert({ policy }: Release, alert: Alert): Promise<void> {
     this.#tell(alert.event, alert.message);
-    for (const failure of await raiseAlert(this.#repository, policy, alert))
+    for (const failure of await raiseAlert(this.#repository, policy.alerts, alert))
       this.#tell("alert-failed", failure);
   }
 

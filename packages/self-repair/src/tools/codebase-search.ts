@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { decodeText, GateError, plural } from "#core";
-import { mask } from "#ledger";
+import { maskFileText } from "#ledger";
 import type { Place } from "#orphan-detector";
 import { isSourcePath, loadFactsExtractor } from "#source";
 import { scan } from "../scan/index.js";
@@ -103,7 +103,7 @@ async function read(input: Input, { repository }: ToolContext): Promise<string> 
   const text = decodeText(await readFile(file.path));
   if (text.includes("\0")) throw new GateError(`"${name}" is a binary file.`, "Read a text file.");
   // Masked whole, since a range could begin in the middle of a secret.
-  const lines = mask(text)
+  const lines = maskFileText(text)
     .replace(/\r?\n$/, "")
     .split(/\r?\n/);
   const range = lines.slice(startLine - 1, endLine).map((line, at) => `${startLine + at}: ${line}`);

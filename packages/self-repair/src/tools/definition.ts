@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { explainIssue, GateError, type Repository } from "#core";
-import type { Check } from "#fitness-gate";
+import type { Check, Report } from "#fitness-gate";
 import type { Ledger } from "#ledger";
 
 export interface ConfirmationRequest {
@@ -14,6 +14,9 @@ export interface ConfirmationRequest {
 /** Asks a person. Only `true` is a yes. */
 export type Confirm = (request: ConfirmationRequest) => boolean | Promise<boolean>;
 
+/** Adds what earlier refusals taught to a report. */
+export type AddLessons = (report: Report, options: { cwd: string; signal?: AbortSignal }) => Promise<Report>;
+
 export interface ToolContext {
   repository: Repository;
   ledger: Ledger;
@@ -21,6 +24,7 @@ export interface ToolContext {
   task: string | undefined;
   confirm: Confirm | undefined;
   checks: readonly Check[] | undefined;
+  withLessons: AddLessons | undefined;
 }
 
 export interface Action<Input> {
@@ -55,8 +59,7 @@ export function defineTool<Input extends z.ZodObject>(
     inputSchema: { ...inputSchema, type: "object" },
     readOnly: Object.values(actions).every(({ aliases }) => aliases),
     async run(input, context) {
-      // Some models send null for a parameter that they leave out.
-      const given = Object.fromEntries(Object.entries(input ?? {}).filter(([, value]) => value !== null));
+      const given = readInput(input);
       const action = resolveAction(given.action, actions);
       const parsed = schema.safeParse({ ...given, action }, { reportInput: true });
       if (parsed.success) return actions[action]!.run(parsed.data as z.output<Input>, context);
@@ -64,6 +67,18 @@ export function defineTool<Input extends z.ZodObject>(
       throw new GateError(`Bad input: ${cause}`, remedy);
     },
   };
+}
+
+/** Some model APIs give the arguments as JSON text, and send null for a parameter that is left out. */
+function readInput(input: unknown): Record<string, unknown> {
+  try {
+    const text = typeof input === "string" ? input : JSON.stringify(input ?? {});
+    const given: unknown = JSON.parse(text, (_, value: unknown) => value ?? undefined);
+    if (typeof given === "object" && !Array.isArray(given)) return { ...given };
+  } catch {
+    // The refusal below fits this too.
+  }
+  throw new GateError("The input is no JSON object.", 'Give one such as {"action": "..."}.');
 }
 
 function resolveAction(typed: unknown, actions: Record<string, Pick<Action<never>, "aliases">>): string {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { GateError } from "#core";
 import { mask } from "#ledger";
 import { MOST_CHARACTERS } from "../recorded.js";
 
@@ -23,12 +24,19 @@ export interface PageOptions {
 
 const USUAL = 20;
 const MOST_ITEMS = 500;
+const FURTHEST_OFFSET = 5000;
 const LONGEST_ITEM = 4000;
 const ROOM = MOST_CHARACTERS - 1000;
 
-/** How many items a page needs, from the first: one more than it shows tells whether another follows. */
-export function itemsNeeded({ offset = 0, limit }: Paging, usual = USUAL): number {
-  return offset + Math.min(limit ?? usual, MOST_ITEMS) + 1;
+/** How many items a search must find for a page: one more than it shows tells whether another follows. */
+export function itemsNeeded(paging: Paging, usual?: number): number {
+  const { offset = 0 } = paging;
+  if (offset > FURTHEST_OFFSET) throw new GateError("That offset is too far.", "Narrow the search instead.");
+  return endOf(paging, usual) + 1;
+}
+
+function endOf({ offset = 0, limit }: Paging, usual = USUAL): number {
+  return offset + Math.min(limit ?? usual, MOST_ITEMS);
 }
 
 /** As many whole items as fit, and how to get the next ones. */
@@ -40,7 +48,7 @@ export function page(
   const { offset = 0 } = paging;
   const shown: string[] = [];
   let room = ROOM;
-  for (const item of items.slice(offset, itemsNeeded(paging, usual) - 1)) {
+  for (const item of items.slice(offset, endOf(paging, usual))) {
     const text = clip(item, LONGEST_ITEM);
     room -= text.length + 1;
     if (room < 0) break;

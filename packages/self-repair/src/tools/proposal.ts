@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { GateError, isRegularFile, readSnapshot, resolveCommit, withTempDir, type Repository } from "#core";
 import { createCommit, NO_HOOKS } from "#fitness-gate";
+import { MASK, mask, maskFileText } from "#ledger";
 import { insidePath } from "./tracked.js";
 
 const edit = z.strictObject({
@@ -20,6 +21,8 @@ export const proposalParameters = {
   patch: z.string().optional().describe("Or the change as a unified diff, with a/ and b/ before its paths."),
   branch: z.string().optional().describe("Or a branch or commit that holds the change."),
 };
+
+const AROUND_MASK = `Give "edits" whose "old" and "new" leave out every ${MASK} part.`;
 
 type Edit = z.output<typeof edit>;
 type Git = (args: string[], input?: string) => Promise<string>;
@@ -46,8 +49,27 @@ export async function commitProposal(
   if (tree === (await repository.text(["rev-parse", `${base}^{tree}`]))) {
     throw new GateError("The change leaves every file as it is.", "Read the files again, and correct it.");
   }
-  const [subject = "", ...body] = reason.trim().split("\n");
+  await refuseWrittenMask(repository, base, tree);
+  const [subject = "", ...body] = mask(reason).trim().split("\n");
   return createCommit(repository, { tree, parents: [base], subject, body: body.join("\n") });
+}
+
+/** A model that rewrites a file as it was shown would replace each secret in it with the mask. */
+async function refuseWrittenMask(repository: Repository, base: string, tree: string): Promise<void> {
+  const changed = ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=M", `-S${MASK}`, base, tree];
+  const masks = (text: string): number => text.split(MASK).length;
+  for (const path of (await repository.text(changed)).split("\0").filter(Boolean)) {
+    const read = (root: string): Promise<string> => repository.text(["cat-file", "blob", `${root}:${path}`]);
+    const [before, after] = await Promise.all([read(base), read(tree)]);
+    const [shown, kept] = [new Set(maskFileText(before).split("\n")), new Set(after.split("\n"))];
+    const losesHidden = before.split("\n").some((line) => !shown.has(line) && !kept.has(line));
+    if (losesHidden && masks(after) > masks(before)) {
+      throw new GateError(
+        `The change writes ${MASK} into ${path}, where it only stands for hidden text.`,
+        AROUND_MASK,
+      );
+    }
+  }
 }
 
 async function applyPatch(patch: string, git: Git): Promise<void> {
@@ -109,6 +131,6 @@ function edited({ path, old, new: replacement }: Edit, text: string | undefined)
   if (parts.length === 2) return parts.join(asStored(replacement ?? ""));
   throw new GateError(
     `"old" occurs ${parts.length - 1} times in ${path}.`,
-    "Quote text that occurs exactly once.",
+    old.includes(MASK) ? AROUND_MASK : "Quote text that occurs exactly once.",
   );
 }

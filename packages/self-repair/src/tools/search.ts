@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { GateError } from "#core";
-import { mask } from "#ledger";
+import { maskFileText } from "#ledger";
 import { escapeRegExp } from "../recorded.js";
 import type { Hit } from "../scan/index.js";
-import { parseRecord } from "../scan/lines.js";
 import { required } from "./definition.js";
 
 export const searchParameters = {
@@ -36,16 +35,9 @@ export function showHit({ file, line, before, text, after }: Hit): string {
   const lines = [...before, text, ...after].map((content, at) => {
     const mark = at === before.length ? ":" : "-";
     const place = line === undefined ? "" : `${mark}${line - before.length + at}`;
-    const masked = maskLine(content);
+    const masked = maskFileText(content);
     const most = at === before.length ? LONGEST_LINE : width;
     return `${file}${place}${mark} ${masked.length > most ? `${masked.slice(0, most)}…` : masked}`;
   });
   return lines.join("\n");
-}
-
-/** A JSON line is masked by its keys too, which covers a secret that is a list or an object. */
-function maskLine(line: string): string {
-  const record = parseRecord(line);
-  const masked = record && JSON.stringify(mask(record));
-  return mask(masked === undefined || masked === JSON.stringify(record) ? line : masked);
 }

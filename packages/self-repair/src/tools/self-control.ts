@@ -1,13 +1,7 @@
 import { z } from "zod";
 import { GateError, plural, printable } from "#core";
-import { lockHolder, type Entry } from "#ledger";
-import {
-  addRequest,
-  pendingRequests,
-  raiseAlert,
-  recentRestarts,
-  SUPERVISOR_LOCK,
-} from "../supervisor/records.js";
+import { lockHolder, raiseAlert, type Entry } from "#ledger";
+import { addRequest, pendingRequests, recentRestarts, SUPERVISOR_LOCK } from "../supervisor/records.js";
 import { currentRules, landedTip, type Rules } from "../workspace.js";
 import { obtainConfirmation } from "./confirm.js";
 import { defineTool, required, type ToolContext } from "./definition.js";
@@ -71,7 +65,7 @@ async function refuseLoop({ policy, settings }: Rules, { repository, ledger }: T
   const message = `The limit of ${plural(settings.maxRestartsPerHour, "restart")} per hour is reached.`;
   const afterId = ledger.latest({ kind: "restart" })?.id;
   if (!ledger.latest({ kind: "alert", subject: "restart-refused", afterId })) {
-    await raiseAlert(repository, policy, { event: "restart-refused", message });
+    await raiseAlert(repository, policy.alerts, { event: "restart-refused", message });
   }
   throw new GateError(message, "Restarting is not mending the fault. Tell the user what you found.");
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { GateError, type Repository } from "#core";
+import { GateError, isAncestor, type Repository } from "#core";
 import {
   landWith,
   NO_HOOKS,
@@ -40,7 +40,7 @@ export const selfModify = defineTool(
 
 async function check(input: Input, context: ToolContext): Promise<string> {
   const { report } = await judge(input, input.reason ?? "Check a change", context);
-  if (report.verdict !== "approve") throw refusal(report);
+  if (report.verdict !== "approve") throw await refusal(report, context);
   return `${renderForAgent(report)}\nNothing has landed. The action "submit" lands it.`;
 }
 
@@ -49,7 +49,10 @@ async function submit(input: Input, context: ToolContext): Promise<string> {
   const reason = required(input.reason, "reason");
   const { head, report } = await judge(input, reason, context);
   if (report.verdict !== "approve") {
-    throw refusal(report, onlyAwaitsPerson(report) ? await keep(repository, head) : undefined);
+    throw await refusal(report, context, onlyAwaitsPerson(report) ? await keep(repository, head) : undefined);
+  }
+  if (await isAncestor(repository, head, report.base!)) {
+    throw new GateError("The protected branch already holds this change.", "There is nothing to land.");
   }
   const { settings } = await currentRules(repository);
   const details = await showChange(repository, report);
@@ -65,7 +68,7 @@ async function submit(input: Input, context: ToolContext): Promise<string> {
   // By id, so that what lands is what the person saw, even if a branch has moved since.
   const options = { cwd: repository.root, branch: head, reason, actor, checks, signal: repository.signal };
   const landing = await landWith(options, GATE_SETTINGS);
-  if (landing.verdict !== "approve") throw refusal(landing);
+  if (landing.verdict !== "approve") throw await refusal(landing, context);
   return landing.landed
     ? [`Landed as ${landing.commit}. It runs after a restart.`, ...landing.notices].join("\n")
     : renderForAgent(landing);
@@ -83,11 +86,12 @@ async function judge(
   return { head, report: await runGateWith(options, GATE_SETTINGS) };
 }
 
-function refusal(
+async function refusal(
   report: Report,
+  { repository: { root: cwd, signal }, withLessons }: ToolContext,
   remedy = "Nothing has landed. Mend the change, and send it whole again.",
-): GateError {
-  return new GateError(renderForAgent(report), remedy);
+): Promise<GateError> {
+  return new GateError(renderForAgent((await withLessons?.(report, { cwd, signal })) ?? report), remedy);
 }
 
 /** A change that only awaits a person gets a branch, on which they can read, approve and land it. */
@@ -108,7 +112,8 @@ async function showChange(repository: Repository, { base, tree }: Report): Promi
     base!,
     tree!,
   ]);
+  const shown = clip(diff, LONGEST_DIFF);
   const rest =
-    diff.length > LONGEST_DIFF ? `\nThe diff goes on. Read it all with: git diff ${base} ${tree}` : "";
-  return `The gate approves it.\n\n${clip(diff, LONGEST_DIFF)}${rest}`;
+    shown === diff ? "" : `\nThis is cut short or masked. Read it all with: git diff ${base} ${tree}`;
+  return `The gate approves it.\n\n${shown}${rest}`;
 }

@@ -1,0 +1,44 @@
+import { readFile, rm } from "node:fs/promises";
+import { z } from "zod";
+import { writeAtomically, type Repository } from "#core";
+import type { Policy } from "#fitness-gate";
+import { raiseAlert } from "#ledger";
+import { DAY } from "./time.js";
+import { statePath } from "./workspace.js";
+
+const noteSchema = z.object({ version: z.literal(1), at: z.number(), names: z.array(z.string()) });
+
+/**
+ * Alerts when a problem is new, or has stood for a day since the last alert, and gives why any target
+ * failed. The note of what was told has a file of its own, because the ledger may be the problem.
+ */
+export async function alertOnce(
+  repository: Repository,
+  { alerts }: Policy,
+  problems: readonly { name: string; summary: string }[],
+  now: number,
+): Promise<string[]> {
+  const path = statePath(repository, "alerted.json");
+  const names = problems.map(({ name }) => name);
+  // Without a note, the worst that happens is one more alert.
+  const told = await readFile(path, "utf8")
+    .then((text) => noteSchema.parse(JSON.parse(text)))
+    .catch(() => undefined);
+  const note = (at: number): Promise<void> =>
+    writeAtomically(path, JSON.stringify({ version: 1, at, names })).catch(() => {});
+
+  if (names.length === 0) await rm(path, { force: true }).catch(() => {});
+  else if (told && now - told.at < DAY && names.every((name) => told.names.includes(name)))
+    await note(told.at);
+  else if (alerts.command ?? alerts.webhook) {
+    const message = problems.map(({ name, summary }) => `${name}: ${summary}`).join(" ");
+    const failures = await raiseAlert(repository, alerts, {
+      event: "unhealthy",
+      message,
+      details: { problems },
+    });
+    if (failures.length > 0) return failures;
+    await note(now);
+  }
+  return [];
+}
