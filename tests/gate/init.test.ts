@@ -130,6 +130,16 @@ describe("the proposal", () => {
     expect(JSON.parse(repo.read(POLICY)).test).toBe(expected);
   });
 
+  test.each([
+    ["git+file:///srv/gate#v1", { runner: { mounts: ["/srv/gate"] } }],
+    ["file:vendor/gate.tgz", { kernel: expect.arrayContaining(["vendor/gate.tgz"]) }],
+  ])("provides for a gate that is installed from %s", async (source, expected) => {
+    const manifest = { name: "app", bin: "src/main.js", devDependencies: { "fitness-gate": source } };
+    const repo = project({ "package.json": manifest, "vendor/gate.tgz": "" });
+    await init(repo, "--no-run");
+    expect(JSON.parse(repo.read(POLICY))).toMatchObject(expected);
+  });
+
   test("keeps a policy that is there", async () => {
     const typed = '// Ours.\n{ "version": 1 }\n';
     const repo = project({ [POLICY]: typed });

@@ -4,7 +4,7 @@ import { ROOT, run, tempDir } from "../support/index.js";
 
 test("the demo pushes five patches, and leaves nothing behind", async () => {
   const TMPDIR = tempDir();
-  const { status, stdout, stderr } = await run(process.execPath, ["examples/demo/run.mjs"], {
+  const { status, stdout, stderr } = await run("npm", ["run", "demo"], {
     cwd: ROOT,
     env: { TMPDIR },
   });
@@ -17,5 +17,5 @@ test("the demo pushes five patches, and leaves nothing behind", async () => {
   );
   expect(d).toMatch(/APPROVE[^]*signed by owner@example.com/);
   expect(e).toMatch(/APPROVE[^]*reachability +passed/);
-  expect(readdirSync(TMPDIR)).toEqual([]);
+  expect(readdirSync(TMPDIR).filter((name) => name !== "node-compile-cache")).toEqual([]);
 });

@@ -1,9 +1,9 @@
-import { cpSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { app, ORPHAN } from "../gate/support.js";
 import { blocking, makeRepo, must, ROOT, run, tempDir, writeFiles } from "../support/index.js";
+import { blocksOf, copyOfSource } from "./support.js";
 
 const manifest = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 const SUBPATHS = Object.keys(manifest.exports).flatMap((it) =>
@@ -20,56 +20,68 @@ const exported = [${SUBPATHS.map((_, at) => `library${at}`).join()}].map((it) =>
 console.log(JSON.stringify({ report, exported }));
 `;
 
-function tarball() {
-  const directory = tempDir();
+const INSTALL = { timeout: 400_000 };
+const env = { npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_fund: "false" };
+
+test("from a tarball, the command works and the imports are typed", INSTALL, async () => {
+  const cwd = writeFiles(tempDir(), { "package.json": { private: true, type: "module" } });
   const [{ filename }] = JSON.parse(
-    must("npm", ["pack", "--json", "--pack-destination", directory], { cwd: ROOT }),
+    must("npm", ["pack", "--json", "--pack-destination", cwd], { cwd: ROOT }),
   );
-  return join(directory, filename);
+  const install = await run("npm", ["install", `./${filename}`], { cwd, env });
+  expect(install.status, install.stderr).toBe(0);
+
+  const repo = app(
+    { commands: { cli: "node src/main.js" } },
+    { ".fitness-gate/scenarios/hello.json": { command: "cli", expect: { stdout: "hello" } } },
+  );
+  repo.commit(ORPHAN);
+  const command = await run(join(cwd, "node_modules/.bin/fitness-gate"), ["check", "--format", "json"], {
+    cwd: repo.dir,
+  });
+  expect([command.status, blocking(command.json)]).toEqual([1, REFUSAL]);
+  await expectTypedImports(cwd, repo.dir);
+});
+
+test("from a git URL, the README's steps put a repository under the gate", INSTALL, async () => {
+  const source = makeRepo();
+  copyOfSource(source.dir);
+  source.commit();
+  mkdirSync(join(process.env.HOME, ".ssh"));
+  must("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", join(process.env.HOME, ".ssh/id_ed25519")]);
+  const repo = makeRepo({
+    ".gitignore": "node_modules\n",
+    "package.json": { name: "app", private: true, type: "module", bin: "src/main.js" },
+    "src/main.js": 'console.log("hello");\n',
+  });
+  const remote = tempDir();
+  must("git", ["init", "--quiet", "--bare", remote]);
+  repo.git("remote", "add", "origin", remote);
+  repo.git("push", "--quiet", "--set-upstream", "origin", "main");
+
+  const steps = await run("sh", ["-ec", blocksOf("README.md", "sh")[1]], {
+    cwd: repo.dir,
+    env: { ...env, GATE: source.dir },
+  });
+  expect(steps.status, steps.stdout + steps.stderr).toBe(0);
+  expect(steps.stdout).toMatch(/git add .*package-lock\.json[^]*APPROVE[^]*reachability +passed/);
+
+  repo.commit(ORPHAN);
+  const push = await run("git", ["push"], { cwd: repo.dir });
+  expect([push.status, push.stdout]).toEqual([1, expect.stringContaining("orphan (reject)")]);
+  await expectTypedImports(repo.dir, repo.dir);
+});
+
+const REFUSAL = ["orphan src/retry.js", "never-ran src/retry.js#retry"];
+
+async function expectTypedImports(cwd, judged) {
+  const typeRoots = [join(ROOT, "node_modules/@types")];
+  writeFiles(cwd, {
+    "tsconfig.json": { compilerOptions: { strict: true, module: "nodenext", types: ["node"], typeRoots } },
+    "use.ts": CONSUMER,
+  });
+  expect((await run(join(ROOT, "node_modules/.bin/tsc"), [], { cwd })).stdout).toBe("");
+  const { report, exported } = (await run(process.execPath, ["use.js", judged], { cwd })).json;
+  expect(blocking(report)).toEqual(REFUSAL);
+  expect(exported).not.toContain(0);
 }
-
-/** The source as it is now, committed or not. */
-function gitUrl() {
-  const copy = makeRepo();
-  const filter = (path) => ![".git", "node_modules", "dist", "tests"].includes(basename(path));
-  cpSync(ROOT, copy.dir, { recursive: true, filter });
-  copy.commit();
-  return `git+${pathToFileURL(copy.dir).href}`;
-}
-
-test.each([
-  ["a tarball", tarball],
-  ["a git URL", gitUrl],
-])(
-  "installed from %s, the command works and the imports are typed",
-  { timeout: 400_000 },
-  async (_name, source) => {
-    const typeRoots = [join(ROOT, "node_modules/@types")];
-    const cwd = writeFiles(tempDir(), {
-      "package.json": { private: true, type: "module" },
-      "tsconfig.json": { compilerOptions: { strict: true, module: "nodenext", types: ["node"], typeRoots } },
-      "use.ts": CONSUMER,
-    });
-    const install = await run("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", source()], {
-      cwd,
-    });
-    expect(install.status, install.stderr).toBe(0);
-
-    const repo = app(
-      { commands: { cli: "node src/main.js" } },
-      { ".fitness-gate/scenarios/hello.json": { command: "cli", expect: { stdout: "hello" } } },
-    );
-    repo.commit(ORPHAN);
-    const refusal = ["orphan src/retry.js", "never-ran src/retry.js#retry"];
-    const command = await run(join(cwd, "node_modules/.bin/fitness-gate"), ["check", "--format", "json"], {
-      cwd: repo.dir,
-    });
-    expect([command.status, blocking(command.json)]).toEqual([1, refusal]);
-
-    const compiled = await run(join(ROOT, "node_modules/.bin/tsc"), [], { cwd });
-    expect(compiled.stdout).toBe("");
-    const { report, exported } = (await run(process.execPath, ["use.js", repo.dir], { cwd })).json;
-    expect(blocking(report)).toEqual(refusal);
-    expect(exported).not.toContain(0);
-  },
-);

@@ -1,7 +1,8 @@
-import { appendFileSync, cpSync } from "node:fs";
-import { basename, join } from "node:path";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { blocking, cli, ROOT, run, tempDir, writeFiles } from "../support/index.js";
+import { copyOfSource } from "./support.js";
 
 test.each([
   ["runner", '"#reachability"', "lower layer"],
@@ -19,9 +20,7 @@ test.each([
 });
 
 test("an orphan in these packages is found, even where an index exports it", async () => {
-  const copy = tempDir();
-  const filter = (path) => ![".git", "node_modules", "dist", "tests"].includes(basename(path));
-  cpSync(ROOT, copy, { recursive: true, filter });
+  const copy = copyOfSource(tempDir());
   appendFileSync(join(copy, "packages/core/src/text.ts"), "export function unwired(): void {}\n");
   const { status, json } = await cli(copy, ["orphans", "--no-cache", "--format", "json"]);
   expect([status, blocking(json)]).toEqual([1, ["orphan packages/core/src/text.ts#unwired"]]);

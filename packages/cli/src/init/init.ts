@@ -1,20 +1,12 @@
 import { relative } from "node:path";
-import {
-  GATE_DIRECTORY,
-  GateError,
-  isInside,
-  openRepository,
-  printable,
-  printableLines,
-  shellWord,
-  type Repository,
-} from "#core";
+import { GateError, openRepository, printable, printableLines, type Repository } from "#core";
 import { EXIT, type Call, type Outcome } from "../command.js";
 import { confirm } from "../confirm.js";
 import { userPath } from "../kernel/arguments.js";
 import { paint } from "../style.js";
 import { planHooks } from "./hooks.js";
-import { findOwner, type Owner } from "./owner.js";
+import { nextSteps } from "./next-steps.js";
+import { findOwner } from "./owner.js";
 import type { Change } from "./plan.js";
 import { planPolicy } from "./policy.js";
 import { planSigners } from "./signers.js";
@@ -75,7 +67,7 @@ export async function init({ args, cwd, format, signal, progress }: Call<Args>):
   for (const change of changes) await change.apply();
   return outcome(0, true, [
     "Done.",
-    ...nextSteps(repository, changes, signers.ownerIsListed ? owner : undefined),
+    ...(owner && signers.ownerIsListed ? await nextSteps(repository, changes, owner) : []),
   ]);
 }
 
@@ -88,24 +80,4 @@ function noticeLines(notice: string): string[] {
   return printableLines(notice).map((line, at) =>
     at === 0 ? `${paint("yellow", "Note:")} ${line}` : `    | ${line}`,
   );
-}
-
-function nextSteps(
-  { root, commonDir }: Repository,
-  changes: readonly Change[],
-  owner: Owner | undefined,
-): string[] {
-  const tracked = changes.flatMap(({ path }) =>
-    path && isInside(root, path) && !isInside(commonDir, path) ? relative(root, path) : [],
-  );
-  if (!owner || tracked.length === 0) return [];
-  const paths = new Set(
-    tracked.map((path) => (path.startsWith(`${GATE_DIRECTORY}/`) ? GATE_DIRECTORY : path)),
-  );
-  return [
-    "Read the policy, then commit it under your signature:",
-    `  git add ${[...paths].map(shellWord).join(" ")}`,
-    `  git -c gpg.format=ssh -c user.signingkey=${shellWord(owner.signingKey)} commit -S -m "Put the repository under fitness-gate"`,
-    "`fitness-gate doctor` then says what is still open.",
-  ].map(printable);
 }

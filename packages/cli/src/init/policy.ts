@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { listSome, POLICY_PATH, readIfPresent, SCENARIOS_DIRECTORY, type Repository } from "#core";
 import { parsePolicy, policySchema, type Policy } from "#fitness-gate";
 import { scenarioPath } from "#reachability";
 import { writeChange, type Change, type Plan } from "./plan.js";
-import { readProject, type Project } from "./project.js";
+import { localGate, readProject, type Project } from "./project.js";
 import { proposeExecution } from "./propose-commands.js";
 import { proposeKernel } from "./propose-kernel.js";
 import { inferEntries, leaksOf } from "./survey.js";
@@ -59,12 +59,19 @@ async function propose(
     notices.push(
       `${listSome(sprawling)} looks like a prompt, but imports too much to be protected. Move its text to a file of its own, and list that under "kernel".`,
     );
+  const gate = (execution.install && localGate(project)) ?? "";
+  if (gate && !isAbsolute(gate) && !project.files.some((path) => `${path}/`.startsWith(`${gate}/`)))
+    notices.push(
+      `A fresh checkout cannot install the gate from ${gate}, so a patch that changes dependencies would fail. Install it from a git URL, or from a tarball that is committed here.`,
+    );
   return {
     version: 1,
     branch: project.branch,
     kernel: kernel.filter((pattern) => !sprawling.includes(pattern)),
     ...(entries.length > 0 && { entries }),
     ...execution,
+    // A confined install could not read it otherwise.
+    ...(isAbsolute(gate) && { runner: { mounts: [gate] } }),
   };
 }
 

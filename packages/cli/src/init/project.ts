@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { join, normalize } from "node:path";
 import { z } from "zod";
 import { currentBranch, findCommit, parseJsonFile, readIfPresent, type Repository } from "#core";
 
@@ -14,6 +14,7 @@ const manifestSchema = z.object({
   exports: z.unknown().optional(),
   scripts: z.record(z.string(), z.string()).catch({}),
   dependencies: z.record(z.string(), z.unknown()).catch({}),
+  devDependencies: z.record(z.string(), z.unknown()).catch({}),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
@@ -39,6 +40,13 @@ export async function readProject(repository: Repository): Promise<Project> {
     symlinks: found.filter(({ stats }) => stats?.isSymbolicLink()).map(({ path }) => path),
     manifest: bytes && parseJsonFile("package.json", bytes, manifestSchema),
   };
+}
+
+/** The path from which the project installs the gate, if that is a local tarball, folder or repository. */
+export function localGate({ manifest }: Project): string | undefined {
+  const source = manifest?.dependencies["fitness-gate"] ?? manifest?.devDependencies["fitness-gate"];
+  const [, path] = /^(?:git\+)?file:(?:\/\/)?([^#]+)/.exec(typeof source === "string" ? source : "") ?? [];
+  return path && normalize(path);
 }
 
 async function defaultBranch(repository: Repository): Promise<string> {

@@ -15,6 +15,8 @@ const MANAGERS = [
   { name: "npm", lockfiles: ["package-lock.json", "npm-shrinkwrap.json"], install: "npm ci" },
 ];
 
+export const LOCKFILES: readonly string[] = MANAGERS.flatMap(({ lockfiles }) => lockfiles);
+
 /** How the project installs, builds, starts and tests, as its package.json and lockfile tell. */
 export function proposeExecution({ manifest, files }: Project): Execution {
   if (!manifest) return {};
@@ -22,7 +24,7 @@ export function proposeExecution({ manifest, files }: Project): Execution {
   const manager = locked.find(({ name }) => manifest.packageManager?.startsWith(`${name}@`)) ?? locked[0];
   const run = (script: string): string => `${manager?.name ?? "npm"} run ${script}`;
   const { build, test = "" } = manifest.scripts;
-  const hasDependencies = Object.keys(manifest.dependencies).length > 0;
+  const hasDependencies = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).length > 0;
   const commands = proposeCommands(manifest);
   return {
     install: manager?.install ?? (hasDependencies ? "npm install" : undefined),

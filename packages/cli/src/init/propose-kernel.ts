@@ -1,6 +1,6 @@
 import { isSourcePath, roleOfPath } from "#source";
 import { kernelMatcher } from "#signed-kernel-guard";
-import type { Project } from "./project.js";
+import { localGate, type Project } from "./project.js";
 import type { Execution } from "./propose-commands.js";
 
 /** Protected before they exist: adding one gives instructions, or runs code, as surely as editing one. */
@@ -57,9 +57,11 @@ export function proposeKernel(
   const section = manifest?.dependencies["fitness-gate"] ? "dependencies" : "devDependencies";
   const values = manifest ? ["package.json#/scripts", `package.json#/${section}/fitness-gate`] : [];
   const covered = kernelMatcher(present);
-  const single = [...prompts, ...namedScripts(project, execution, entries)].filter(
-    (path) => !covered.covers(path),
-  );
+  const single = [
+    ...prompts,
+    ...files.filter((path) => path === localGate(project)),
+    ...namedScripts(project, execution, entries),
+  ].filter((path) => !covered.covers(path));
   const patterns = [...present, ...single, ...ALWAYS];
   const linked = patterns.filter((pattern) => holdsAny(pattern, symlinks));
   // What such a pattern holds besides the link is still protected, file by file.

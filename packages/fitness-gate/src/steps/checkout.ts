@@ -9,7 +9,8 @@ export async function judgedCheckout(context: StepContext): Promise<Checkout> {
   const checkout = await openCheckout(patch.repository, patch.after, {
     ...runnerSettingsOf(policy),
     commands: [...commandLines(policy.commands), policy.test ?? ""],
-    before: patch.base === undefined ? undefined : patch.before,
+    // The first policy comes with the lockfile of a person who has just installed the gate.
+    before: context.basePolicy && patch.before,
     progress: (message) => context.progress(message),
   });
   context.defer(() => checkout.close());
