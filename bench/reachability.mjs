@@ -1,4 +1,4 @@
-// Times a scenario against the same run bare and under c8, and a checkout of a real repository.
+// Times a scenario against the same run bare and under c8; or, given a repository, its checkout.
 // Usage: node bench/reachability.mjs [REPOSITORY]   (REPOSITORY with its node_modules installed)
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
@@ -97,7 +97,7 @@ async function timeCheckout(directory) {
 }
 
 if (process.argv[2]) await timeCheckout(process.argv[2]);
-for (const [name, program] of Object.entries(PROGRAMS)) {
+for (const [name, program] of process.argv[2] ? [] : Object.entries(PROGRAMS)) {
   const cwd = project(program);
   try {
     console.log(name);

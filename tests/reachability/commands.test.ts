@@ -18,11 +18,11 @@ const FILES = { "src/cli.js": CLI, ...scenario("hello", { args: ["hello"], expec
 test("`scenario add` saves a run of the working tree, without what differs between runs", async () => {
   const repo = project({ ...FILES, "src/cli.js": CLI.replace(/ {2}shout.*\n/, "") });
   repo.write({ "src/cli.js": CLI });
-  const added = await repo.cli(["scenario", "add", "shout", "--", "shout", "--loud", "007"], {
+  const added = await repo.cli(["scenario", "add", "help", "--", "shout", "--loud", "007"], {
     input: "hey\n",
   });
   expect(added.status).toBe(0);
-  expect(JSON.parse(repo.read(".fitness-gate/scenarios/shout.json"))).toEqual({
+  expect(JSON.parse(repo.read(".fitness-gate/scenarios/help.json"))).toEqual({
     command: "cli",
     args: ["shout", "--loud", "007"],
     stdin: "hey\n",

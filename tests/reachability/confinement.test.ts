@@ -188,6 +188,16 @@ test("pnpm's programs find its store", async () => {
   await expect(measure(repo)).resolves.toHaveProperty("ran");
 });
 
+test("a build that puts a link in a package's place harms nothing behind it", async () => {
+  const outside = writeFiles(tempDir(), { "node_modules/dep/index.js": "" });
+  const repo = project({ ...HELLO, "lib/package.json": {} });
+  const { results } = await measure(repo, { build: `rm -r lib && ln -s ${outside} lib` });
+  expect([results.a.status, existsSync(join(outside, "node_modules/dep/index.js"))]).toEqual([
+    "passed",
+    true,
+  ]);
+});
+
 test("node_modules is reused until the lockfile changes", async () => {
   const repo = project({ ...HELLO, "package-lock.json": "{}" }, { install: "mkdir node_modules" });
   repo.write({ "node_modules/dep/index.js": "" });

@@ -67,6 +67,27 @@ test("a command gets arguments, input, variables and files, and is held to its e
   expect(readdirSync(outside)).toEqual([]);
 });
 
+test("a scenario that replaces a package does not affect the next", async () => {
+  const cli = `
+    import fs from "node:fs";
+    console.log((await import("@my/dep")).default, fs.readdirSync("node_modules").join());
+    if (process.argv[2]) {
+      fs.unlinkSync("node_modules/@my/dep");
+      fs.mkdirSync("node_modules/" + process.argv[2]);
+    }`;
+  const run = (name, ...args) => scenario(name, { args, expect: { stdout: "installed @my\n" } });
+  const repo = project({
+    "src/cli.js": cli,
+    ...run("a"),
+    ...run("b", "@my/dep"),
+    ...run("c", ".cache"),
+    ...run("d"),
+  });
+  repo.write({ "node_modules/@my/dep/index.js": 'module.exports = "installed";' });
+  const table = await measure(repo, { scenarios: { parallel: 1 } });
+  expect(Object.values(statuses(table))).toEqual(Array(4).fill("passed"));
+});
+
 test.each([
   [{ expect: { exitCode: 0 } }, "must expect some output"],
   [{ expect: { stdout: " \n" } }, "must expect some output"],

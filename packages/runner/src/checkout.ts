@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { GateError, isInside, type Repository, type Snapshot } from "#core";
 import { lendCopies, type Lender } from "./copy.js";
 import { describeEnding, lastLines, type Command, type Ending } from "./execute.js";
-import { removeTree } from "./mirror.js";
+import { removeLargeTree, removeTree } from "./mirror.js";
 import { SYSTEM_PATHS } from "./mounts.js";
 import { prepare, type BuildFailure, type CheckoutOptions, type Prepared } from "./prepare.js";
 import type { Confinement } from "./sandbox.js";
@@ -54,7 +54,7 @@ export async function openCheckout(
         if (isInside(directory, path)) return hasModules && isInside(place.root, path);
         return hasModules || installed.some((it) => path === it || path.startsWith(`${it}/`));
       },
-      close: () => Promise.resolve(removeTree(directory)),
+      close: () => removeLargeTree(directory),
     };
   } catch (error) {
     removeTree(directory);

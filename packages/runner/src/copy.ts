@@ -1,7 +1,9 @@
+import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Command, Ending } from "./execute.js";
-import { mirror } from "./mirror.js";
+import { mirror, removeTree } from "./mirror.js";
 import { linkModules } from "./modules.js";
+import { realPathOf } from "./mounts.js";
 import { clearScratch, runAt, type Place, type Site } from "./site.js";
 
 /** A private copy of a built checkout, so that one command cannot see what another wrote. */
@@ -22,12 +24,11 @@ export function lendCopies(site: Site, original: string, packages: string[], dir
     // A build may have written the original's path into its output.
     const run: Copy["run"] = (command) =>
       runAt(site, place, { ...command, readable: [original, ...(command.readable ?? [])] });
-    return { copy: { ...place, run }, restore: mirror(original, place.root) };
+    return { copy: { ...place, run }, restore: restorer(original, place.root, packages) };
   };
   return async (use) => {
     const lent = idle.pop() ?? make();
     lent.restore();
-    linkModules(original, lent.copy.root, packages);
     clearScratch(lent.copy);
     try {
       return await use(lent.copy);
@@ -35,4 +36,29 @@ export function lendCopies(site: Site, original: string, packages: string[], dir
       idle.push(lent);
     }
   };
+}
+
+function restorer(original: string, root: string, all: string[]): () => void {
+  // The build may have put a link in a package's place, and nothing is removed or written through one.
+  const packages = all.filter((it) => realPathOf(join(original, it)) === join(original, it));
+  const farms = packages.map((directory) => join(root, directory, "node_modules"));
+  const restoreFiles = mirror(original, root, farms);
+  let linked: string | undefined;
+  return () => {
+    restoreFiles();
+    if (farms.map(stampOf).join() === linked) return;
+    for (const farm of farms) removeTree(farm);
+    linkModules(original, root, packages);
+    linked = farms.map(stampOf).join();
+  };
+}
+
+/** A link cannot be edited, so a tree of links is unchanged while its directories are. */
+function stampOf(path: string): string {
+  const status = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+  if (!status) return "absent";
+  // Its permissions may be gone, and then it has changed in any case.
+  const isOpen = status.isDirectory() && (status.mode & 0o700n) === 0o700n;
+  const inner = isOpen ? readdirSync(path, { withFileTypes: true }).filter((it) => it.isDirectory()) : [];
+  return [status.ino, status.ctimeNs, ...inner.map(({ name }) => stampOf(join(path, name)))].join(" ");
 }

@@ -11,9 +11,13 @@ import {
   type Dirent,
 } from "node:fs";
 import { join } from "node:path";
+import { runTool } from "#core";
 
-/** Copies a directory, and on each later call undoes whatever has happened to the copy since. */
-export function mirror(from: string, to: string): () => void {
+/**
+ * Copies a directory without its node_modules, and on each later call undoes whatever has happened to the
+ * copy since. It leaves alone the paths in `spared`.
+ */
+export function mirror(from: string, to: string, spared: readonly string[]): () => void {
   const stamps = new Map<string, string>();
   const stampOf = (path: string): string => {
     const status = lstatSync(path, { bigint: true, throwIfNoEntry: false });
@@ -36,10 +40,16 @@ export function mirror(from: string, to: string): () => void {
     const entries = readdirSync(source, { withFileTypes: true }).filter((it) => it.name !== "node_modules");
     const names = new Set(entries.map(({ name }) => name));
     for (const name of isFresh ? [] : readdirSync(target))
-      if (!names.has(name)) removeTree(join(target, name));
+      if (!names.has(name) && !spared.includes(join(target, name))) removeTree(join(target, name));
     for (const inner of entries) restore(join(source, inner.name), join(target, inner.name), inner);
   };
   return () => restore(from, to);
+}
+
+/** `rm` is several times as fast as Node's own walk, and does not block the caller's event loop. */
+export async function removeLargeTree(path: string): Promise<void> {
+  await runTool("/bin/rm", ["-rf", "--", path], { cwd: "/", env: {} }).catch(() => {});
+  removeTree(path);
 }
 
 /** Untrusted code may have taken the permissions off a directory. */

@@ -17,7 +17,9 @@ export function parsePlainly(argv: readonly string[]): Invocation | undefined {
   const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
   const parsed = split(argv.slice(path.length, end), options);
   // yargs takes these words as the value of a flag before them.
-  if (!parsed || parsed.words.some((word) => /^(true|false|help|-.*|)$/s.test(word))) return undefined;
+  if (!parsed || parsed.words.some((word) => /^(true|false|-.*|)$/s.test(word))) return undefined;
+  // In `scenario add help -- --help`, the word is a name.
+  if (parsed.words.includes("help") && !(command.rest && end < argv.length)) return undefined;
   const positionals = assign(command.usage, parsed.words);
   if (!positionals) return undefined;
   const named = Object.entries(options).map(([name, option]) => {
