@@ -4,7 +4,7 @@ import { localGate, type Project } from "./project.js";
 import type { Execution } from "./propose-commands.js";
 
 /** Protected before they exist: adding one gives instructions, or runs code, as surely as editing one. */
-const ALWAYS = [
+export const GUARDED_AHEAD: readonly string[] = [
   "**/{AGENTS,CLAUDE,GEMINI}.md",
   "{.claude,.codex,.gemini,.cursor}/**",
   ".mcp.json",
@@ -62,7 +62,7 @@ export function proposeKernel(
     ...files.filter((path) => path === localGate(project)),
     ...namedScripts(project, execution, entries),
   ].filter((path) => !covered.covers(path));
-  const patterns = [...present, ...single, ...ALWAYS];
+  const patterns = [...present, ...single, ...GUARDED_AHEAD];
   const linked = patterns.filter((pattern) => holdsAny(pattern, symlinks));
   // What such a pattern holds besides the link is still protected, file by file.
   const besideLinks = files.filter((path) => linked.some((pattern) => holdsAny(pattern, [path])));

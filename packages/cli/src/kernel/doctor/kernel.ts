@@ -7,6 +7,7 @@ import {
   restriction,
   type Signer,
 } from "#signed-kernel-guard";
+import { GUARDED_AHEAD } from "../../init/propose-kernel.js";
 import type { Diagnosis } from "./diagnosis.js";
 
 const NOTICE_MS = 30 * 86_400_000;
@@ -59,7 +60,9 @@ export function diagnoseKernel({ files }: Snapshot, patterns: readonly string[])
     const matcher = kernelMatcher(some);
     return ordinary.filter((path) => matcher.covers(path) || matcher.pointers(path).length > 0);
   };
-  const idle = patterns.filter((it) => !it.startsWith("!") && !always.covers(it) && !protectedBy([it])[0]);
+  const idle = patterns
+    .filter((it) => !GUARDED_AHEAD.includes(it))
+    .filter((it) => !it.startsWith("!") && !always.covers(it) && !protectedBy([it])[0]);
   if (idle.length > 0) {
     const message = `No file matches ${listSome(idle)} in \`kernel\`.`;
     return {
