@@ -21,7 +21,8 @@ done
 before=${GATE_BEFORE:-}
 if [[ $before =~ ^0+$ ]]; then
   # There is no trusted tip yet. Only the push protocol can say so, and it asks for a signed first policy.
-  report=$(node "$GATE_BIN" hook pre-push origin <<<"HEAD $GATE_HEAD refs/heads/$GATE_BRANCH $before")
+  report=$(node "$GATE_BIN" hook pre-push origin --branch "$GATE_BRANCH" \
+    <<<"HEAD $GATE_HEAD refs/heads/$GATE_BRANCH $before")
   status=$?
   # The report quotes the patch, and GitHub's runner obeys commands in a log.
   pause=$(node -p "crypto.randomUUID()")

@@ -118,6 +118,15 @@ describe("the GitHub Action", () => {
     expect(await act("push", push)).toMatchObject({ verdict: "reject", commands: [] });
   });
 
+  test("a new protected branch cannot pass as a proposal by naming another", async () => {
+    const unsigned = makeRepo({
+      ".fitness-gate/policy.json": { version: 1, branch: "elsewhere" },
+      ".fitness-gate/allowed_signers": readFileSync(join(workspace, ".fitness-gate/allowed_signers")),
+    });
+    const push = { sha: unsigned.git("rev-parse", "HEAD"), event: { before: ZEROS } };
+    expect((await act("push", { ...push, env: { GITHUB_WORKSPACE: unsigned.dir } })).verdict).toBe("reject");
+  });
+
   test("the package input is installed without the judged tree's .npmrc", async () => {
     expect((await act("pull_request", { ...pull(good), inputs: { package: standIn } })).verdict).toBe(
       "approve",

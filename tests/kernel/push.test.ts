@@ -72,6 +72,13 @@ test("the protected branch is never deleted or rewritten, under any of its names
   await refused(["work:master", "work:side"], /kernel-unsigned/);
 });
 
+test("another spelling of the protected branch starts from its tip, not from a first policy", async () => {
+  const { repo, server, refused } = setUp();
+  server.git("config", "fitness-gate.branch", "main");
+  repo.forge(repo.commit({ [SIGNERS]: mallory.line }), [], mallory);
+  await refused(["work:refs/heads/Main"], /would drop/);
+});
+
 test("a push cannot choose which branch is protected", async () => {
   const { repo, refused, allowed } = setUp({ head: "master" });
   repo.commit({ ...EDIT, [POLICY]: { version: 1, branch: "elsewhere" } });

@@ -45,9 +45,12 @@ test("an alert reaches the command and the webhook as masked data", async () => 
     response.end();
   });
   await new Promise((done) => server.listen(0, "127.0.0.1", done));
-  const targets = { command: "cat > alert.json", webhook: `http://127.0.0.1:${server.address().port}/` };
+  const targets = {
+    command: `cat > ${directory}/alert.json`,
+    webhook: `http://127.0.0.1:${server.address().port}/`,
+  };
   const alert = { event: "test", message: "$(exit 1)", details: { password: "plain" } };
-  expect(await raiseAlert({ root: directory, stateDir: directory }, targets, alert)).toEqual([]);
+  expect(await raiseAlert({ stateDir: directory }, targets, alert)).toEqual([]);
   server.close();
   expect(posted).toMatchObject([{ ...alert, details: { password: "[masked]" } }]);
   expect(JSON.parse(readFileSync(join(directory, "alert.json"), "utf8"))).toEqual(posted[0]);
@@ -56,7 +59,7 @@ test("an alert reaches the command and the webhook as masked data", async () => 
 test("a target that fails is reported and recorded, not thrown", async () => {
   const directory = tempDir();
   const failures = await raiseAlert(
-    { root: directory, stateDir: directory },
+    { stateDir: directory },
     { command: "exit 3", webhook: "$NO_SUCH_URL" },
     { event: "e", message: "m" },
   );

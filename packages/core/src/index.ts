@@ -4,6 +4,7 @@ export * from "./errors.js";
 export * from "./files.js";
 export * from "./finding.js";
 export * from "./git/environment.js";
+export * from "./git/filters.js";
 export * from "./git/merge.js";
 export * from "./git/objects.js";
 export * from "./git/patch.js";

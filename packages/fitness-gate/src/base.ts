@@ -1,6 +1,17 @@
-import { findCommit, GateError, POLICY_PATH, type Repository } from "#core";
+import {
+  findCommit,
+  GateError,
+  LIMITS,
+  POLICY_PATH,
+  readObjects,
+  resolvePatch,
+  type Repository,
+} from "#core";
+import { judgeKernel } from "#signed-kernel-guard";
 import { noPolicy } from "./chain/policies.js";
-import { readProtectedName } from "./policy/load.js";
+import { protectedNameIn, readProtectedName } from "./policy/load.js";
+
+const HEADS = "refs/heads/";
 
 export interface ProtectedBranch {
   /** Its short name, such as `main`. */
@@ -12,14 +23,16 @@ export interface ProtectedBranch {
 export interface BaseOptions {
   /** The revisions to be judged. Default: `HEAD`. */
   heads?: readonly string[];
+  /** The name, where the caller knows it. */
+  branch?: string;
   /** Set in pre-push: the remote, and the tips that it has just reported, by branch. */
   push?: { remote: string; tips: ReadonlyMap<string, string> };
 }
 
 interface Ref {
   commit: string;
-  upstream: string;
-  checkedOut: boolean;
+  upstream?: string;
+  checkedOut?: boolean;
 }
 
 /** The protected branch, which must exist. */
@@ -45,33 +58,94 @@ export async function findProtectedBranch(
 ): Promise<ProtectedBranch> {
   const { heads = ["HEAD"], push } = options;
   const refs = await listRefs(repository);
-  const remote = push?.remote ?? "origin";
+  const tracked = `refs/remotes/${push?.remote ?? "origin"}/`;
+  // What the remote has just reported is newer than the last fetch.
+  for (const [name, commit] of push?.tips ?? []) refs.set(tracked + name, { commit });
   const tipOf = (branch: string): ProtectedBranch["tip"] => {
-    const [local, tracking] = [`refs/heads/${branch}`, `refs/remotes/${remote}/${branch}`];
+    const [local, tracking] = [HEADS + branch, tracked + branch];
     const { upstream = "", checkedOut } = refs.get(local) ?? {};
-    // A branch measured against itself would leave nothing to judge.
-    const order =
-      push || process.env.CI
-        ? [tracking, upstream, local]
-        : checkedOut
-          ? [upstream, tracking, local]
-          : [upstream, local, tracking];
+    // A branch measured against itself would leave nothing to judge, and so would one measured against
+    // the side branch that `git push -u origin main:proposal` makes its upstream.
+    const remoteFirst = push || process.env.CI || (upstream && !upstream.endsWith(`/${branch}`));
+    const order = remoteFirst
+      ? [tracking, upstream, local]
+      : checkedOut
+        ? [upstream, tracking, local]
+        : [upstream, local, tracking];
     const ref = order.find((name) => refs.has(name));
     return ref === undefined ? undefined : { ref, commit: refs.get(ref)!.commit };
   };
+  if (options.branch !== undefined) return { branch: options.branch, tip: tipOf(options.branch) };
+
   const usual = ["main", "master"];
   const witnesses = [
-    ...["HEAD", ...usual].map((name) => refs.get(`refs/remotes/${remote}/${name}`)?.commit),
-    ...(push?.tips.values() ?? usual.map((name) => tipOf(name)?.commit)),
+    ...["HEAD", ...usual].map((name) => refs.get(tracked + name)?.commit),
+    ...(push ? [] : usual.map((name) => tipOf(name)?.commit)),
   ];
-  let branch: string | undefined;
-  for (const commit of new Set(witnesses)) if (commit) branch ??= await readProtectedName(repository, commit);
-  if (branch === undefined) {
-    const names = await namesInHistory(repository, heads);
-    branch = names.find(tipOf) ?? names.at(-1);
-    if (branch === undefined) throw noPolicy(repository);
+  for (const commit of new Set(witnesses)) {
+    const branch = commit && (await readProtectedName(repository, commit));
+    if (!branch) continue;
+    const names = [...refs.keys()].flatMap((ref) =>
+      [HEADS, tracked].flatMap((prefix) => (ref.startsWith(prefix) ? ref.slice(prefix.length) : [])),
+    );
+    const others = new Map(names.filter((it) => it !== branch).map((it) => [it, tipOf(it)!.commit]));
+    await assertUndisputed(repository, { branch, commit }, others);
+    return { branch, tip: tipOf(branch) };
   }
+  const names = await namesInHistory(repository, [...heads, ...(push?.tips.values() ?? [])]);
+  const oldest = names.find(tipOf) ?? names.at(-1);
+  if (oldest === undefined) throw noPolicy(repository);
+  // A rename that has landed on that branch counts. One that is only now being pushed does not.
+  const tip = tipOf(oldest);
+  const hasLanded = tip && !(push && tip.ref.startsWith(HEADS));
+  const branch = (hasLanded ? await readProtectedName(repository, tip.commit) : undefined) ?? oldest;
   return { branch, tip: tipOf(branch) };
+}
+
+/**
+ * The branch that supplied the name may be an unprotected one that is merely called `main`, or is the
+ * remote's default. If it grew from a branch that still protects itself, the change must be signed.
+ */
+async function assertUndisputed(
+  repository: Repository,
+  { branch, commit }: { branch: string; commit: string },
+  others: ReadonlyMap<string, string>,
+): Promise<void> {
+  const rivals = await findSelfProtected(repository, others);
+  if (rivals.length === 0) return;
+  const earlier = await namesInHistory(repository, [commit]);
+  for (const rival of rivals.filter((name) => earlier.includes(name))) {
+    const patch = await resolvePatch(repository, { base: others.get(rival), head: commit });
+    if (patch.commits.length > 0 && !patch.conflicts && (await judgeKernel(patch)).accepted) continue;
+    throw new GateError(
+      `The policy on "${rival}" protects that branch, and the one in ${commit.slice(0, 12)} names "${branch}" without a valid signature.`,
+      `If the branch was renamed, delete the old one and run \`git fetch --prune\`. If not, have a person undo that change of ${POLICY_PATH}.`,
+    );
+  }
+}
+
+/** The branches whose own policy names them. Two processes serve any number of branches. */
+async function findSelfProtected(
+  repository: Repository,
+  tips: ReadonlyMap<string, string>,
+): Promise<string[]> {
+  if (tips.size === 0) return [];
+  const input = [...tips].map(([name, commit]) => `${commit}:${POLICY_PATH} ${name}\n`).join("");
+  const format = "--batch-check=%(objecttype) %(objectname) %(rest)";
+  // A partial clone that is offline fails on an old branch's policy, and can still be judged.
+  const listing = await repository.text(["cat-file", format], { input, allow: [128] });
+  const rows = [...listing.matchAll(/^blob (\w+) (.+)$/gm)].map(([, id, name]) => ({ id: id!, name: name! }));
+  const ids = rows.map(({ id }) => id);
+  const named = new Map<string, string>();
+  for (const [id, bytes] of await readObjects(repository, ids, undefined, LIMITS.policySize.most)) {
+    try {
+      named.set(id, protectedNameIn(bytes));
+    } catch (error) {
+      // A side branch may hold a broken policy.
+      if (!(error instanceof GateError)) throw error;
+    }
+  }
+  return rows.filter(({ id, name }) => named.get(id) === name).map(({ name }) => name);
 }
 
 async function listRefs(repository: Repository): Promise<Map<string, Ref>> {
@@ -95,6 +169,9 @@ async function namesInHistory(repository: Repository, heads: readonly string[]):
   if (tips.length === 0) return [];
   const commits = await repository.text([
     "rev-list",
+    // Or a merge could hide the side that holds the older policies.
+    "--full-history",
+    "--no-merges",
     "--topo-order",
     "--reverse",
     ...tips,

@@ -49,19 +49,20 @@ export async function judgeRefUpdate(
 /** Decides on each ref of a push, before it leaves this clone. */
 export async function judgePush(
   repository: Repository,
-  push: { remote: string; updates: readonly RefUpdate[] },
+  push: { remote: string; branch?: string; updates: readonly RefUpdate[] },
   options: JudgeOptions,
 ): Promise<RefDecision[]> {
-  const { remote, updates } = push;
+  const { remote, branch, updates } = push;
   if (updates.length === 0) return [];
   const tips = new Map<string, string>();
   for (const { ref, from } of updates) {
-    if (from && ref.startsWith("refs/heads/") && (await findCommit(repository, from))) tips.set(ref, from);
+    const name = /^refs\/heads\/(.+)/.exec(ref)?.[1];
+    if (from && name && (await findCommit(repository, from))) tips.set(name, from);
   }
   const heads = [...updates.flatMap(({ to }) => to ?? []), "HEAD"];
-  const guarded = await findProtectedBranch(repository, { heads, push: { remote, tips } });
+  const guarded = await findProtectedBranch(repository, { heads, branch, push: { remote, tips } });
   const protectedRef = `refs/heads/${guarded.branch}`;
-  const base = tips.get(protectedRef) ?? guarded.tip?.commit;
+  const base = guarded.tip?.commit;
   const decisions: RefDecision[] = [];
   for (const update of updates) {
     if (update.ref === protectedRef) {

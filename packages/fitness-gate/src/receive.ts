@@ -29,7 +29,8 @@ export async function judgeReceive(
       ? await inferProtection(repository, branches, updates, options.trustedCommit)
       : new Map([[HEADS + options.branch.replace(/^refs\/heads\//, ""), undefined]]);
   // A push to an alias moves its target, and on some file systems so does one to `Main`.
-  const key = (ref: string): string => (branches.get(ref)?.target || ref).normalize().toLowerCase();
+  const target = (ref: string): string => branches.get(ref)?.target || ref;
+  const key = (ref: string): string => target(ref).normalize().toLowerCase();
   const decisions: RefDecision[] = [];
   for (const update of updates) {
     const protection = [...guarded].find(([ref]) => key(ref) === key(update.ref));
@@ -37,7 +38,10 @@ export async function judgeReceive(
       decisions.push({ ref: update.ref, allowed: true });
       continue;
     }
-    const from = await trustedTip(repository, update, protection[1], options.trustedCommit);
+    const [ref, namedBy] = protection;
+    // git holds a push to its claimed old id only for the very ref that it names.
+    const old = target(ref) === target(update.ref) ? update.from : (branches.get(ref)?.commit ?? update.from);
+    const from = await trustedTip(repository, { ...update, from: old }, namedBy, options.trustedCommit);
     const report = await judgeRefUpdate(repository, { ...update, from }, { ...options, execute: false });
     decisions.push({ ref: update.ref, allowed: report.verdict === "approve", report });
   }

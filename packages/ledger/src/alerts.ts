@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import type { Repository } from "#core";
+import { withTempDir, type Repository } from "#core";
 import { Ledger } from "./ledger.js";
 import { mask } from "./mask/index.js";
 
@@ -21,11 +21,11 @@ const TIMEOUT_MS = 10_000;
 
 /** Sends an alert to every target, records it, and gives why any target failed. It never throws. */
 export async function raiseAlert(
-  { root, stateDir }: Pick<Repository, "root" | "stateDir">,
+  { stateDir }: Pick<Repository, "stateDir">,
   targets: AlertTargets | undefined,
   alert: Alert,
 ): Promise<string[]> {
-  const failures = await send(targets, alert, root);
+  const failures = await send(targets, alert);
   const { event: subject, message: reason, details } = alert;
   try {
     new Ledger(stateDir).append({ kind: "alert", subject, reason, data: { ...details, failures } });
@@ -35,7 +35,7 @@ export async function raiseAlert(
   return failures;
 }
 
-async function send(targets: AlertTargets | undefined, alert: Alert, cwd: string): Promise<string[]> {
+async function send(targets: AlertTargets | undefined, alert: Alert): Promise<string[]> {
   const masked = mask(alert);
   // `text` is the field that chat services show.
   const payload = {
@@ -45,9 +45,14 @@ async function send(targets: AlertTargets | undefined, alert: Alert, cwd: string
     text: `fitness-gate: ${masked.message}`,
   };
   const body = JSON.stringify(payload);
+  const { command, webhook } = targets ?? {};
   const failures = await Promise.all([
-    targets?.command && runCommand(targets.command, body, cwd).catch((error) => failure("command", error)),
-    targets?.webhook && post(targets.webhook, body).catch((error) => failure("webhook", error)),
+    // Away from the working tree, where a script that the command names could be an unjudged patch's.
+    command &&
+      withTempDir("alert", (cwd) => runCommand(command, body, cwd)).catch((error) =>
+        failure("command", error),
+      ),
+    webhook && post(webhook, body).catch((error) => failure("webhook", error)),
   ]);
   return failures.filter((message): message is string => Boolean(message));
 }

@@ -4,6 +4,9 @@ export const hookCommands: Command[] = [
   {
     usage: "pre-push [remote] [url]",
     summary: "Judge a push before it leaves; reads git's protocol from standard input",
+    options: {
+      branch: { type: "string", describe: "The protected branch (default: the one that the policy names)" },
+    },
     load: async () => (await import("../gate/pre-push.js")).prePush,
   },
   {

@@ -7,13 +7,18 @@ import { offerLessons } from "../evolution/offer.js";
 import { renderReport } from "../report/terminal.js";
 import { POLICY_SECTIONS } from "./sections.js";
 
-export async function prePush({ args, cwd, signal, progress }: Call<{ remote?: string }>): Promise<Outcome> {
+interface Args {
+  remote?: string;
+  branch?: string;
+}
+
+export async function prePush({ args, cwd, signal, progress }: Call<Args>): Promise<Outcome> {
   if (process.stdin.isTTY) throw badInput("Standard input is a terminal.");
   const updates = parseUpdates(await readAll(addAbortSignal(signal, process.stdin)));
   const repository = await openRepository(cwd, { signal });
   const decisions = await judgePush(
     repository,
-    { remote: args.remote ?? "origin", updates },
+    { remote: args.remote ?? "origin", branch: args.branch?.replace(/^refs\/heads\//, ""), updates },
     { sections: POLICY_SECTIONS, onProgress: ({ check, message }) => progress(`${check}: ${message}`) },
   );
   for (const decision of decisions) decision.report &&= await offerLessons(decision.report, cwd, signal);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { errorCode, GateError } from "../errors.js";
 import { withTempDir } from "../files.js";
 import { GATE_IDENTITY } from "./environment.js";
+import { withoutFilters } from "./filters.js";
 import type { Repository } from "./repository.js";
 import { findCommit } from "./revisions.js";
 
@@ -17,7 +18,13 @@ export async function commitWorktree(repository: Repository): Promise<string> {
   const tree = await withTempDir("index", async (directory) => {
     const env = { GIT_INDEX_FILE: join(directory, "index") };
     await copyIndex(join(repository.gitDir, "index"), env.GIT_INDEX_FILE);
-    const quiet = ["-c", "core.splitIndex=false", "-c", `core.hooksPath=${directory}`];
+    const quiet = [
+      "-c",
+      "core.splitIndex=false",
+      "-c",
+      `core.hooksPath=${directory}`,
+      ...(await withoutFilters(repository)),
+    ];
     await repository.run([...quiet, "add", "--all"], { env });
     return repository.text([...quiet, "write-tree"], { env });
   });

@@ -55,7 +55,7 @@ export async function runChain(patch: Patch, policies: Policies, options: ChainO
     (passed || options.preview ? policies.judged : undefined) ??
     policies.base ??
     policySchema.parse({ version: 1 });
-  const mayExecute = passed && options.execute && !patch.conflicts;
+  const mayExecute = passed && options.execute && !patch.conflicts && !policies.flaw;
   const wantsExecution = wanted.has("reachability") || wanted.has("tests");
 
   const facts = { patch, policy, basePolicy: policies.base, mayExecute, cache, signal };
@@ -66,7 +66,9 @@ export async function runChain(patch: Patch, policies: Policies, options: ChainO
       start("orphans", orphansStep, contextFor),
     ]);
     // When the kernel check is the reason that a wanted check did not run, its findings must show.
-    const shown = wanted.has("kernel") || (!passed && wantsExecution);
+    // So must its failure to judge, which leaves open whose policy governs.
+    const crashed = kernel.findings.some(({ rule }) => rule === "cannot-judge");
+    const shown = wanted.has("kernel") || crashed || (!passed && wantsExecution);
     const findings = [...kernel.findings, ...leaks.findings];
     const links = [shown ? { ...kernel, findings } : skippedLink("kernel", "not asked for"), ...statics];
     const rest = new Map([["reachability", reachabilityStep], ["tests", testsStep], ...own]);

@@ -40,7 +40,7 @@ export async function judgePatch(patch: Patch, options: JudgeOptions = {}): Prom
     const checks = CHECK_NAMES.map((name) => resultOf(skippedLink(name, "the gate cannot judge"), []));
     judgement = { checks, findings: [cannotJudge(error)], notices: [] };
   }
-  const { checks, findings, notices, executed, policy } = judgement;
+  const { checks, findings, notices, executed, retention } = judgement;
   const report: Report = {
     version: 1,
     verdict: worstVerdict(findings.map(verdictOf)),
@@ -53,13 +53,16 @@ export async function judgePatch(patch: Patch, options: JudgeOptions = {}): Prom
     notices,
     durationMs: Math.round(performance.now() - started),
   };
-  const record = { actor: await actor, reason: options.reason, retention: policy?.ledger };
+  const record = { actor: await actor, reason: options.reason, retention };
   const shown = recordVerdict(patch.repository, report, record);
   if (executed) await saveReport(patch.repository, shown);
   return shown;
 }
 
-type Judgement = Pick<Report, "checks" | "findings" | "notices"> & { executed?: boolean; policy?: Policy };
+type Judgement = Pick<Report, "checks" | "findings" | "notices"> & {
+  executed?: boolean;
+  retention?: Policy["ledger"];
+};
 
 async function judge(patch: Patch, options: JudgeOptions): Promise<Judgement> {
   const { execute = true, cache = true, preview = false, trustedCommit, onProgress } = options;
@@ -82,12 +85,15 @@ async function judge(patch: Patch, options: JudgeOptions): Promise<Judgement> {
     onProgress,
   });
   const findings = [...conflictFindings(patch), ...(await settle(run))];
+  const { flaw } = policies;
+  if (flaw && !findings.some(({ message }) => message === flaw.message)) findings.push(cannotJudge(flaw));
   return {
     checks: run.links.map((link) => resultOf(link, findings)),
     findings,
     notices: [],
     executed: run.executed,
-    policy: run.policy,
+    // Pruning cannot be undone, so only a policy that has landed may ask for it.
+    retention: policies.base?.ledger,
   };
 }
 

@@ -7,6 +7,8 @@ import type { Policy } from "../policy/schema.js";
 export interface Policies {
   base: Policy | undefined;
   judged: Policy | undefined;
+  /** Why the policy that the patch brings cannot be read. The static checks then report under base's. */
+  flaw?: GateError;
 }
 
 /** A broken policy at base is tolerated when the patch replaces it, or nobody could ever mend it. */
@@ -18,14 +20,25 @@ export async function readPolicies(
     [before, after].map((tree) => readTreeFile(repository, tree, POLICY_PATH)),
   );
   if (!old && !current) throw noPolicy(repository);
-  const judged = current && parsePolicy(current);
-  if (current && judged) await checkSections(current, judged, sections);
-  if (!old || current?.equals(old)) return { base: old && judged, judged };
+  let judged: Policy | undefined;
   try {
-    return { base: parsePolicy(old), judged };
+    judged = current && parsePolicy(current);
+    if (current && judged) await checkSections(current, judged, sections);
+  } catch (flaw) {
+    const base = old && !current?.equals(old) && parseIfSound(old);
+    if (!base || !(flaw instanceof GateError)) throw flaw;
+    return { base, judged: undefined, flaw };
+  }
+  if (!old || current?.equals(old)) return { base: old && judged, judged };
+  return { base: judged ? parseIfSound(old) : parsePolicy(old), judged };
+}
+
+function parseIfSound(bytes: Uint8Array): Policy | undefined {
+  try {
+    return parsePolicy(bytes);
   } catch (error) {
-    if (!judged || !(error instanceof GateError)) throw error;
-    return { base: undefined, judged };
+    if (error instanceof GateError) return undefined;
+    throw error;
   }
 }
 

@@ -5,9 +5,11 @@ import {
   plural,
   readTreeFile,
   POLICY_PATH,
+  resolvePatch,
   type Repository,
 } from "#core";
 import { acquireLock, Ledger, raiseAlert, type Lock } from "#ledger";
+import { judgeKernel } from "#signed-kernel-guard";
 import { parsePolicy } from "../policy/load.js";
 import { policySchema, type Policy } from "../policy/schema.js";
 import { recordVerdict, type Attribution } from "../record.js";
@@ -71,6 +73,23 @@ export async function isUnjudged(repository: Repository, local: string, upstream
   if (local === upstream || new Ledger(repository.stateDir).latest({ kind: "landing", subject: local }))
     return false;
   return !(await isAncestor(repository, local, upstream));
+}
+
+/** A local branch that lags may still list a key that its upstream has revoked, or protect less. */
+export async function assertKernelCurrent(
+  repository: Repository,
+  { branch, local, upstream }: { branch: string; local: string; upstream: string },
+  head: string,
+): Promise<void> {
+  if (local === upstream || (await isAncestor(repository, upstream, local))) return;
+  const missed = await judgeKernel(await resolvePatch(repository, { base: local, head: upstream }));
+  if (missed.changed.length === 0) return;
+  const patch = await resolvePatch(repository, { base: upstream, head });
+  if (!patch.conflicts && (await judgeKernel(patch)).accepted) return;
+  throw new GateError(
+    `The local ${branch} lacks a kernel change of its upstream, against which this patch does not pass.`,
+    `Pull ${branch}, then land again.`,
+  );
 }
 
 /** git counts a reverted branch as merged, so landing it again would succeed and bring nothing back. */

@@ -16,7 +16,13 @@ import type { Report } from "../report.js";
 import type { GateOptions } from "../run-gate.js";
 import { cannotJudge, reportOf } from "../verdict/verdict.js";
 import { createCommit } from "./commits.js";
-import { assertNotReverted, isUnjudged, lockLanding, refuseOverLimit } from "./guards.js";
+import {
+  assertKernelCurrent,
+  assertNotReverted,
+  isUnjudged,
+  lockLanding,
+  refuseOverLimit,
+} from "./guards.js";
 import type { LandingEntry } from "./journal.js";
 import { mendInterruptedLanding, moveBranch } from "./move.js";
 import { changesBetween } from "./worktrees.js";
@@ -136,15 +142,17 @@ async function attempt(context: Attempt, trusted: string): Promise<Landing | und
     const empty = { version: 1, verdict: "approve", partial: false, durationMs: 0 } as const;
     return notLanded({ ...empty, base, head: proposal.head, checks: [], findings: [], notices });
   }
-  const overLimit = await refuseOverLimit(repository, base, judging);
-  if (overLimit) return notLanded(overLimit);
   // Otherwise a commit made directly on the local branch could bring the policy that judges the patch.
   if (await isUnjudged(repository, base, trusted)) {
     const own = await judgePatch(await resolvePatch(repository, { base: trusted, head: base }), judging);
     const notice = `These findings are about commits that the local ${branch} already holds and its upstream lacks.`;
     if (own.verdict !== "approve") return notLanded({ ...own, notices: [...own.notices, notice] });
   }
+  // Only now is the local policy trusted, with its limit and the command that it gives for alerts.
+  const overLimit = await refuseOverLimit(repository, base, judging);
+  if (overLimit) return notLanded(overLimit);
   const patch = await asFastForward(proposed, context);
+  await assertKernelCurrent(repository, { branch, local: base, upstream: trusted }, patch.head);
   const report = await judgePatch(patch, judging);
   if (base !== trusted && !(await isAncestor(repository, trusted, patch.head))) {
     report.notices.push(

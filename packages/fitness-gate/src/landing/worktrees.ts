@@ -6,6 +6,7 @@ import {
   GateError,
   listSome,
   readSnapshot,
+  withoutFilters,
   withTempDir,
   type FileChange,
   type GitOptions,
@@ -14,9 +15,6 @@ import {
 
 /** Hooks such as husky's live in the tree, where the patch may have rewritten them. */
 export const NO_HOOKS = ["-c", `core.hooksPath=${devNull}`];
-
-/** Any other filter could be a script of the patch. */
-const TRUSTED_FILTER = /^(git-lfs|"?(\/usr(\/local)?\/bin\/)?git-crypt"?) [\w %-]+$/;
 
 /** A working tree, main or linked, that has the protected branch checked out. */
 export interface Worktree {
@@ -42,16 +40,6 @@ export async function findWorktrees(repository: Repository, ref: string): Promis
     git: (args, options) =>
       repository.text([...settings, ...args], { ...options, cwd: path, signal: undefined, detached: true }),
   }));
-}
-
-async function withoutFilters(repository: Repository): Promise<string[]> {
-  const args = ["config", "-z", "--get-regexp", String.raw`^filter\..*\.(clean|smudge|process)$`];
-  const settings = (await repository.text(args, { allow: [1] })).split("\0").filter(Boolean);
-  return settings.flatMap((setting) => {
-    const [key = "", ...command] = setting.split("\n");
-    if (TRUSTED_FILTER.test(command.join("\n"))) return [];
-    return ["-c", `${key}=`, "-c", `${key.replace(/\w+$/, "required")}=false`];
-  });
 }
 
 export async function changesBetween(

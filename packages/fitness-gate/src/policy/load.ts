@@ -50,7 +50,11 @@ function parseSection<Schema extends z.ZodType>(
 /** The branch that a commit's policy protects, whatever else is wrong with its keys. */
 export async function readProtectedName(repository: Repository, commit: string): Promise<string | undefined> {
   const bytes = await readTreeFile(repository, commit, POLICY_PATH);
-  return bytes && parsePolicyFile(bytes, z.object({ branch: policySchema.shape.branch })).branch;
+  return bytes && protectedNameIn(bytes);
+}
+
+export function protectedNameIn(bytes: Uint8Array): string {
+  return parsePolicyFile(bytes, z.object({ branch: policySchema.shape.branch })).branch;
 }
 
 function parsePolicyFile<Schema extends z.ZodType>(bytes: Uint8Array, schema: Schema): z.output<Schema> {
