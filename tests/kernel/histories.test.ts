@@ -61,6 +61,15 @@ describe("signed commits", () => {
     expect(reasons(await repo.refuses(`kernel-unsigned ${SIGNERS}`))).toEqual(["unknown-key"]);
   });
 
+  test("nor can it while a signed commit has left the tree without a policy", async () => {
+    const repo = kernelRepo();
+    repo.commit({ [POLICY]: null }, { key: alice });
+    repo.commit({ ...EDIT, [SIGNERS]: mallory.line });
+    repo.commit(policyWith(), { key: mallory });
+    const verdict = await repo.judge();
+    expect([verdict.accepted, reasons(verdict)[0]]).toEqual([false, "unknown-key"]);
+  });
+
   test("within one push, a rotation admits the new key and shuts out the old", async () => {
     const repo = kernelRepo();
     repo.commit({ [SIGNERS]: mallory.line }, { key: alice });
@@ -270,6 +279,18 @@ describe("approvals", () => {
     repo.rebase();
     await repo.accepts();
     repo.forge("HEAD", ["main"]);
+    await repo.accepts();
+  });
+
+  test("two land in one push, though only a merge has the kernel between them", async () => {
+    const repo = kernelRepo();
+    repo.commit(EDIT);
+    onMain(repo, { "src/kernel/limits.md": "Few.\n" }, alice);
+    await repo.approve(alice);
+    repo.merge("main");
+    const base = repo.git("rev-parse", "HEAD");
+    repo.commit({ [PROMPT]: "More.\n" });
+    await repo.approve(alice, { base });
     await repo.accepts();
   });
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { land } from "fitness-gate";
+import { land, revert, runGate } from "fitness-gate";
 import { expect, test } from "vitest";
 import { blocking, makeKey, tempDir } from "../support/index.js";
 import { landingRepo } from "./support.js";
@@ -61,4 +61,27 @@ test("a policy that awaits approval prunes no history", async () => {
   const { stdout } = await repo.cli(["approve", "--key", repo.key.file]);
   expect(stdout).toContain("Kernel changes");
   expect(ledger.list({ kind: "call" })).toHaveLength(40);
+});
+
+test("a kernel landing that is not pushed yet can be reverted, and both pass against the upstream", async () => {
+  const repo = landingRepo({ kernel: ["notes.txt"] });
+  setUpstream(repo, "main");
+  repo.branch("a");
+  const head = repo.commit({ "notes.txt": "two\n" }, { key: repo.key });
+  await landIn(repo, "a");
+  await revert({ cwd: repo.dir, reason: "undo" });
+  repo.git("checkout", "--quiet", `revert-${head.slice(0, 12)}`);
+  await repo.cli(["approve", "--key", repo.key.file, "--yes"]);
+  expect(await landIn(repo, "HEAD")).toMatchObject({ landed: true });
+  expect((await runGate({ cwd: repo.dir, head: "main" })).verdict).toBe("approve");
+});
+
+test("an approved review does not clear the reject that the same file later becomes", async () => {
+  const repo = landingRepo();
+  repo.branch("a");
+  repo.commit({ "skills/tidy/run.sh": "#!/bin/sh\nsudo true\n" });
+  await repo.cli(["approve", "--key", repo.key.file, "--yes"]);
+  expect((await runGate({ cwd: repo.dir })).verdict).toBe("approve");
+  repo.commit({ "skills/tidy/SKILL.md": "---\nname: tidy\ndescription: Tidies up.\n---\n\nRun run.sh.\n" });
+  expect(blocking(await landIn(repo, "a"))).toEqual(["dangerous-pattern skills/tidy/run.sh"]);
 });

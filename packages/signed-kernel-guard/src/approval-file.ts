@@ -8,6 +8,7 @@ export const APPROVAL_NAMESPACE = "fitness-gate-approval";
 
 const clearedFinding = z.strictObject({
   rule: z.string(),
+  severity: z.string(),
   file: z.string().optional(),
   symbol: z.string().optional(),
   content: z.string(),

@@ -22,12 +22,13 @@ export async function bindFindings(
   const hash = (differences: Difference[]): string =>
     digestRows(differences.map(({ rawPath, after }) => [rawPath, after?.mode, after?.id]));
   const wholePatch = hash(changed);
-  return findings.map(({ rule, file, symbol }) => {
+  return findings.map(({ rule, severity, file, symbol }) => {
     const own = changed.filter(({ path }) => path === file);
-    return { rule, file, symbol, content: own.length > 0 ? hash(own) : wholePatch };
+    return { rule, severity, file, symbol, content: own.length > 0 ? hash(own) : wholePatch };
   });
 }
 
-export function clearanceKey({ rule, file, symbol, content }: ClearedFinding): string {
-  return JSON.stringify([rule, file, symbol, content]);
+/** With the severity, since the same content can turn from `review` to `reject`, which needs `--allow`. */
+export function clearanceKey({ rule, severity, file, symbol, content }: ClearedFinding): string {
+  return JSON.stringify([rule, severity, file, symbol, content]);
 }

@@ -38,6 +38,8 @@ export async function gatherFacts(patch: Patch, kernels: Kernels, now: Date): Pr
   const commits = await commitClaims(inquiry);
   const judged = await name(patch.after);
   const treeWith = new Map([
+    // A parent may be a merge, whose kernel no other commit has.
+    ...commits.map(({ from, trees }) => [from, trees.from] as const),
     ...commits.map(({ to, trees }) => [to, trees.to] as const),
     [judged, patch.after],
     [trusted, patch.before],

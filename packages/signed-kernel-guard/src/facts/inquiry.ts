@@ -20,7 +20,8 @@ export async function verifyAgainst(
   tree: string,
   signed: { payload: Buffer; signature: string; namespace: string },
 ): Promise<Verification> {
-  const signers = await kernels.signers(tree);
+  // Without a policy the list is no part of a kernel, so anybody could have written it.
+  const signers = (await kernels.policy(tree)) ? await kernels.signers(tree) : [];
   if (signers instanceof GateError) {
     if (tree === patch.before) throw signers;
     const detail = `answers to a list of signers that is refused (${signers.message.replace(/\.$/, "")})`;

@@ -2,11 +2,13 @@ import {
   blocks,
   findCommit,
   GateError,
+  isAncestor,
   openRepository,
   plural,
   printable,
   resolvePatch,
   type Patch,
+  type Repository,
 } from "#core";
 import { findProtectedBranch } from "#fitness-gate";
 import { Ledger } from "#ledger";
@@ -90,8 +92,17 @@ async function currentPatch({ args, cwd, signal }: Call<Args>): Promise<Patch> {
   if (await findCommit(repository, "MERGE_HEAD")) {
     throw new GateError("A merge is under way.", "Commit or abort it, then approve.");
   }
-  const base = args.base ?? (await findProtectedBranch(repository)).tip?.commit;
-  return resolvePatch(repository, { base, head: "HEAD" });
+  return resolvePatch(repository, { base: args.base ?? (await defaultBase(repository)), head: "HEAD" });
+}
+
+/** Landings that are not pushed yet count: `land` starts from them, and needs their approvals kept. */
+async function defaultBase(repository: Repository): Promise<string | undefined> {
+  const { branch, tip } = await findProtectedBranch(repository);
+  const local = await findCommit(repository, `refs/heads/${branch}`);
+  if (!tip || !local || local === tip.commit) return tip?.commit;
+  const hasLanded = new Ledger(repository.stateDir).latest({ kind: "landing", subject: local });
+  const isAhead = hasLanded && (await isAncestor(repository, tip.commit, local));
+  return isAhead && !(await isAncestor(repository, "HEAD", local)) ? local : tip.commit;
 }
 
 function nothingToApprove(patch: Patch, agenda: Agenda): string {
