@@ -95,6 +95,7 @@ const BENCHES = {
       console.log(JSON.stringify({ text, kilobytes: process.resourceUsage().maxRSS, ms: performance.now() }));`;
     const cases = [
       [{ action: "search", pattern: "needle" }, "agent.log:1: ERROR needle"],
+      [{ action: "search", pattern: "ne+dle" }, "agent.log:1: ERROR needle"],
       [{ action: "search", pattern: "tool called" }, '"n":9999'],
       [{ action: "errors" }, "agent.log:1: ERROR needle"],
       [{ action: "tail" }, '"n":9999'],

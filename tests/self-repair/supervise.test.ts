@@ -70,6 +70,7 @@ test("requests need a yes, can be cancelled, share one restart, and end at the l
 
   await Promise.all(["first", "second"].map((reason) => control(repo, "restart", reason)));
   await watchdog.until("stdout", /up two/);
+  await watchdog.until("stderr", /supervise cancel` stops that. Its reason: first/);
   expect(
     repo
       .ledger()
@@ -89,10 +90,14 @@ test("requests need a yes, can be cancelled, share one restart, and end at the l
   expect((await repo.cli(["supervise", "cancel"])).stdout).toBe("Cancelled 0 requests.\n");
 });
 
-test("a crash loop backs off, stops at the limit, and alerts", async () => {
+test("a crash loop backs off, stops at the limit, alerts, and keeps its logs", async () => {
   const repo = project(
-    { maxRestartsPerHour: 3 },
-    { "agent.sh": "setsid sleep 600 >&- 2>&- & echo pids $$ $!; exit 7\n" },
+    { maxRestartsPerHour: 3, logs: ["logs/*.log"] },
+    {
+      "agent.sh": "echo up >> logs/a.log; setsid sleep 600 >&- 2>&- & echo pids $$ $!; exit 7\n",
+      ".gitignore": "*.log\n",
+      "logs/.gitkeep": "",
+    },
   );
   const watchdog = supervise(repo);
   const { status, stderr } = await watchdog.ended;
@@ -100,6 +105,7 @@ test("a crash loop backs off, stops at the limit, and alerts", async () => {
   await expectGone(watchdog.pids());
   expect(stderr).toMatch(/in 0.05 s[^]*in 0.1 s[^]*in 0.2 s[^]*Stopped at the limit.*status 7/);
   expect(repo.alerts()).toEqual(["restart-limit"]);
+  expect(repo.read("logs/a.log")).toBe("up\n".repeat(4));
 });
 
 test("a crash brings up no new code; a failed health check and an unjudged tip go back", async () => {

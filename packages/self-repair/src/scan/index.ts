@@ -28,7 +28,7 @@ export interface Hit {
 
 const TICK_MS = 250;
 const STALLED_TICKS = 8;
-const TOTAL_TICKS = 160;
+const TOTAL_TICKS = 480;
 
 /** Searches in a thread of its own, since nothing else can stop a regular expression that backtracks. */
 export async function scan(job: Job, signal: AbortSignal | undefined): Promise<Hit[]> {

@@ -37,12 +37,19 @@ function linkLog(root: string, checkout: string, log: string): void {
   if (isAbsolute(log) || parts[0] === "..") return;
   for (let depth = 1; depth <= parts.length; depth++) {
     const prefix = parts.slice(0, depth).join("/");
+    if (isOnlyPlaceholder(join(checkout, prefix))) rmSync(join(checkout, prefix), { recursive: true });
     const found = lstatSync(join(checkout, prefix), { throwIfNoEntry: false });
     if (found?.isDirectory()) continue;
     if (found || /[*?{[]/.test(prefix)) return;
     mkdirSync(depth < parts.length ? join(root, prefix) : dirname(join(root, prefix)), { recursive: true });
     return symlinkSync(join(root, prefix), join(checkout, prefix));
   }
+}
+
+/** git keeps no empty folder, so one for logs often holds a `.gitkeep`. */
+function isOnlyPlaceholder(path: string): boolean {
+  const isFolder = lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return isFolder && readdirSync(path).every((name) => /^\.(?:gitkeep|keep|gitignore)$/.test(name));
 }
 
 export function removeCheckouts(repository: Repository, kept: readonly (string | undefined)[] = []): void {

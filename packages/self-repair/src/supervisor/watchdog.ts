@@ -134,9 +134,17 @@ export class Watchdog {
    */
   async #watch(agent: Agent, release: Release): Promise<{ next: Release; requests: Request[] }> {
     let prepared: { next: Release; lastRequest: number } | undefined;
+    let announced = 0;
     for (;;) {
       const pending = pendingRequests(this.#ledger);
       const lastRequest = pending.at(-1)?.id;
+      for (const { subject, reason } of pending.filter(({ id }) => id > announced)) {
+        this.#tell(
+          "request",
+          `The agent asks to ${subject}; \`fitness-gate supervise cancel\` stops that. Its reason: ${reason}`,
+        );
+      }
+      announced = lastRequest ?? announced;
       if (lastRequest === undefined && agent.ending) return { next: release, requests: [] };
       if (lastRequest !== undefined && areDue(pending, this.#ledger.now())) {
         if (prepared?.lastRequest === lastRequest) {
