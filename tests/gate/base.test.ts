@@ -2,7 +2,7 @@ import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { runGate } from "fitness-gate";
-import { blocking, must, tempDir } from "../support/index.js";
+import { blocking, makeKey, makeRepo, must, tempDir } from "../support/index.js";
 import { app, HARMLESS, ORPHAN, statuses, withRemote } from "./support.js";
 
 const POLICY = ".fitness-gate/policy.json";
@@ -70,6 +70,18 @@ describe("base is not what the patch pushed or tagged", () => {
     for (const base of ["refs/heads/main", undefined])
       expect((await runGate({ cwd: repo.dir, base })).verdict).toBe("reject");
   });
+});
+
+test("a conflict is named as one, though the branch forked before the first policy", async () => {
+  const repo = makeRepo(HARMLESS);
+  const key = makeKey();
+  repo.git("branch", "old");
+  const gate = { ...naming("main"), ".fitness-gate/allowed_signers": key.line };
+  repo.commit({ ...gate, "NOTES.md": "Theirs.\n" }, { key });
+  repo.git("checkout", "--quiet", "old");
+  repo.commit({ "NOTES.md": "Ours.\n" });
+  const report = await runGate({ cwd: repo.dir });
+  expect([blocking(report), statuses(report).patch]).toEqual([["merge-conflict NOTES.md"], "passed"]);
 });
 
 describe("before the kernel check has passed", () => {

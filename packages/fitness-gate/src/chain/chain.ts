@@ -15,6 +15,13 @@ const reachabilityStep: Step = async (context) =>
   (await import("../steps/reachability.js")).reachabilityStep(context);
 const testsStep: Step = async (context) => (await import("../steps/tests.js")).testsStep(context);
 
+const NO_KERNEL_YET: KernelResult = {
+  status: "skipped",
+  summary: "head forked before the first policy",
+  findings: [],
+  approved: () => Promise.resolve(new Map()),
+};
+
 export interface ChainOptions {
   wanted: ReadonlySet<CheckName>;
   own: ReadonlyMap<string, Step>;
@@ -49,7 +56,9 @@ export async function runChain(patch: Patch, policies: Policies, options: ChainO
 
   // It runs even when it was not asked for, since it decides whose policy governs and what may execute.
   progress("kernel", "started");
-  const kernel = await runLink("kernel", () => kernelStep({ patch, trustedCommit }));
+  const kernel = await runLink<KernelResult>("kernel", async () =>
+    policies.predatesPolicy ? NO_KERNEL_YET : kernelStep({ patch, trustedCommit }),
+  );
   const passed = !kernel.findings.some(blocks);
   const policy =
     (passed || options.preview ? policies.judged : undefined) ??

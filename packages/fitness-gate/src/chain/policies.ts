@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { GateError, POLICY_PATH, readTreeFile, type Patch, type Repository } from "#core";
-import { checkSections, parsePolicy, type PolicySections } from "../policy/load.js";
+import { checkSections, parsePolicy, readPolicy, type PolicySections } from "../policy/load.js";
 import type { Policy } from "../policy/schema.js";
 
 export interface Policies {
@@ -9,17 +9,23 @@ export interface Policies {
   judged: Policy | undefined;
   /** Why the policy that the patch brings cannot be read. The static checks then report under base's. */
   flaw?: GateError;
+  /** Head conflicts, and forked before there was a policy: neither compared tree has a kernel. */
+  predatesPolicy?: boolean;
 }
 
 /** A broken policy at base is tolerated when the patch replaces it, or nobody could ever mend it. */
 export async function readPolicies(
-  { repository, before, after }: Patch,
+  { repository, base: tip, before, after, conflicts }: Patch,
   sections: PolicySections,
 ): Promise<Policies> {
   const [old, current] = await Promise.all(
     [before, after].map((tree) => readTreeFile(repository, tree, POLICY_PATH)),
   );
-  if (!old && !current) throw noPolicy(repository);
+  if (!old && !current) {
+    const base = conflicts && tip ? await readPolicy(repository, tip) : undefined;
+    if (!base) throw noPolicy(repository);
+    return { base, judged: undefined, predatesPolicy: true };
+  }
   let judged: Policy | undefined;
   try {
     judged = current && parsePolicy(current);
