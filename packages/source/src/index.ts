@@ -4,3 +4,4 @@ export * from "./facts/index.js";
 export * from "./functions/index.js";
 export * from "./moves.js";
 export * from "./paths.js";
+export { keepCompiler, offerCompilerCache } from "./compiler-cache.js";
