@@ -83,7 +83,7 @@ async function timeFurtherGates(cwd, git, commit) {
   appendFileSync(join(cwd, ".fitness-gate/policy.json"), '{ "version": 1 }');
   appendFileSync(
     join(cwd, ".fitness-gate/allowed_signers"),
-    `bench@example.com ${readFileSync(join(cwd, ".git/key.pub"))}`,
+    `bench@example.com ${readFileSync(join(cwd, ".git/key.pub"), "utf8")}`,
   );
   git("add", "--force", ".fitness-gate");
   commit();

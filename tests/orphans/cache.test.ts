@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findOrphans } from "fitness-gate/orphan-detector";
+import { readAllFacts } from "#source";
 import { Store } from "../../packages/orphan-detector/dist/cache/store.js";
 import { makeRepo, repoAt, tempDir } from "../support/index.js";
 import { APP, placeOf } from "./support.js";
@@ -114,4 +115,11 @@ test("the cache's size is bounded, and it keeps what is in use", async () => {
     await store.save();
     expect(statSync(join(folder, readdirSync(folder)[0])).size).toBeLessThanOrEqual(16 * 1024 * 1024);
   }
+});
+
+test("worker threads read the same facts as the main thread", async () => {
+  const text = (at) =>
+    `import { b } from "./b.js";\n${`export function f${at}(a) { return b(a).c; } // ${"x".repeat(200)}\n`.repeat(100)}`;
+  const files = Array.from({ length: 100 }, (_, at) => ({ path: `f${at}.ts`, bytes: Buffer.from(text(at)) }));
+  expect(JSON.stringify(await readAllFacts(files, 4))).toBe(JSON.stringify(await readAllFacts(files, 1)));
 });

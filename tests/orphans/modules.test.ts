@@ -35,6 +35,15 @@ const CASES = [
     ["idle", "idle", "never", "src/d.ts"],
   ],
   [
+    "a namespace that is passed on, and an instance that it exports",
+    {
+      "src/main.ts": `import * as a from "./a.js"; function start(it) { it.store.load(); } start(a);`,
+      "src/a.ts":
+        "class Store { load() {} drop() {} } export const store = new Store(); export function idle() {}",
+    },
+    ["Store.drop", "idle"],
+  ],
+  [
     "CommonJS in its usual forms",
     {
       ...start("node lib/main"),

@@ -21,6 +21,11 @@ export function isSourcePath(path: string): boolean {
   return /\.([cm]?[jt]s|[jt]sx)$/.test(path) && !/\.d\.[cm]?ts$/.test(path);
 }
 
+/** A file of another language that imports JavaScript. */
+export function isComponentPath(path: string): boolean {
+  return /\.(vue|svelte|astro|mdx|marko)$/.test(path);
+}
+
 /** What a path alone suggests. Whatever production imports is production, wherever it sits. */
 export function roleOfPath(path: string): PathRole {
   if (TEST.test(path)) return "test";

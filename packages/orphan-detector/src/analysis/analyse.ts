@@ -1,9 +1,9 @@
 import { GateError } from "#core";
+import { isComponentPath } from "#source";
 import type { EntryPoint } from "../entries/entry.js";
 import { givenEntries, inferEntries } from "../entries/infer.js";
 import { Tier, type Node } from "../program/module.js";
 import { Program } from "../program/program.js";
-import { COMPONENT } from "../project/paths.js";
 import { readProject, type Tree } from "../project/project.js";
 import type { Evaluator } from "../walk/evaluate.js";
 import { Walk } from "../walk/walk.js";
@@ -67,7 +67,7 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
     .filter((it) => !isLater(it))
     .map(({ file, kind }) => rootOf(file, kind !== "program"));
   // Frameworks register components out of sight, so each one counts as used.
-  const components = production.filter((path) => COMPONENT.test(path)).map((path) => rootOf(path, false));
+  const components = production.filter((path) => isComponentPath(path)).map((path) => rootOf(path, false));
   await walk.from([...first, ...components], Tier.live);
   await walk.from(
     entries.filter(isLater).map(({ file }) => rootOf(file, true)),

@@ -1,5 +1,5 @@
 // Which files are judged. What production loads always is; a path alone exempts the rest.
-import { specifiersIn } from "#source";
+import { isComponentPath, specifiersIn } from "#source";
 import { derive, HANDWRITTEN, type Derivation } from "../cache/derive.js";
 import type { EntryPoint } from "../entries/entry.js";
 import { mentionsIn } from "../entries/mentions.js";
@@ -7,7 +7,7 @@ import type { Module } from "../program/module.js";
 import type { Program } from "../program/program.js";
 import { objectOf } from "../project/json.js";
 import type { Package } from "../project/packages.js";
-import { below, COMPONENT, folderOf, joinPath } from "../project/paths.js";
+import { below, folderOf, joinPath } from "../project/paths.js";
 import type { Project } from "../project/project.js";
 
 const SCRIPT_PATHS: Derivation<{ imports: string[]; named: string[] }> = {
@@ -59,7 +59,7 @@ export async function findScope(
 ): Promise<Scope> {
   const { project } = program;
   const isCode = ({ path, facts }: Module): boolean =>
-    !facts.bundled && !COMPONENT.test(path) && project.roleOf(path) !== "generated";
+    !facts.bundled && !isComponentPath(path) && project.roleOf(path) !== "generated";
   const modules = [...program.modules.values()].filter(isCode).sort((a, b) => (a.path < b.path ? -1 : 1));
   const needed = modules.filter((it) => it.neededAt !== 0);
   const districts = new Set(needed.map(({ path }) => districtOf(project, path)));

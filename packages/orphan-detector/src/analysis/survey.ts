@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
-import { isSourcePath } from "#source";
+import { isComponentPath, isSourcePath } from "#source";
 import type { EntryPoint } from "../entries/entry.js";
 import { isManifest } from "../entries/manifests.js";
-import { COMPONENT } from "../project/paths.js";
 import { isInstalled, type Tree } from "../project/project.js";
 import { analyse, type Analysis, type Roots } from "./analyse.js";
 import { Status, statusOf } from "./orphans.js";
@@ -23,7 +22,7 @@ export function keyOf({ snapshot }: Tree, { entries, commands = [], waivers = []
     const rows: string[] = [];
     for (const [path, entry] of snapshot.files) {
       const matters =
-        isSourcePath(path) || COMPONENT.test(path) || isManifest(path) || /(^|\/)[^./]+$/.test(path);
+        isSourcePath(path) || isComponentPath(path) || isManifest(path) || /(^|\/)[^./]+$/.test(path);
       if ((matters || entry.mode === "120000") && !isInstalled(path))
         rows.push(`${path}\0${entry.mode}${entry.id}`);
     }

@@ -8,7 +8,7 @@ export interface Derivation<Value> {
   /** Set where a file with more bytes is data. It is then taken to be empty, as is one that a partial clone lacks. */
   upTo?: number;
   /** Gives the values of these files, in their order. */
-  make: (files: readonly { path: string; text: string }[]) => Value[] | Promise<Value[]>;
+  make: (files: readonly { path: string; bytes: Uint8Array; text: string }[]) => Value[] | Promise<Value[]>;
 }
 
 /** No manifest, script or test that a person wrote is larger. */
@@ -31,8 +31,9 @@ export async function derive<Value>(
     const contents = await snapshot.read(batch, upTo);
     const files = batch.map((path) => ({
       path,
+      bytes: contents.get(path) ?? new Uint8Array(),
       get text() {
-        return decodeText(contents.get(path) ?? new Uint8Array());
+        return decodeText(this.bytes);
       },
     }));
     const made = await make(files);

@@ -2,16 +2,12 @@ import { Op, WHOLE_EXPORT, type Term } from "#source";
 import { addTo } from "../project/paths.js";
 import type { Module, Node, Reference } from "./module.js";
 
-type Table = Map<string, Reference[]>;
-
 const NO_REFERENCES: readonly Reference[] = [];
-const tables = new WeakMap<Module, Table>();
 
 /** A module's exports by name, with those that `export *` brings. */
 export function exportsOf(start: Module): ReadonlyMap<string, readonly Reference[]> {
-  let table = tables.get(start);
-  if (table) return table;
-  tables.set(start, (table = new Map()));
+  if (start.exports) return start.exports;
+  const table = (start.exports = new Map<string, Reference[]>());
   const modules = new Set([start]);
   const own = new Set<string>();
   for (const module of modules) {

@@ -54,6 +54,7 @@ export class Module {
   links: Link[] = [];
   /** What each computed import may load, by the index of its pattern. */
   readonly matches = new Map<number, Module[]>();
+  exports: Map<string, Reference[]> | undefined = undefined;
   readonly nodes: (Node | undefined)[];
   /** For each term: its values, and what the walk has done with it. */
   readonly values: (readonly Value[] | undefined)[];

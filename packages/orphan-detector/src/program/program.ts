@@ -1,21 +1,14 @@
-import { factsFromText, factsOfBundle, loadFactsExtractor, Op, OWN_MODULE, type FileFacts } from "#source";
+import { isComponentPath, Op, OWN_MODULE, readAllFacts, type FileFacts } from "#source";
 import { derive, type Derivation } from "../cache/derive.js";
-import { CODE_EXTENSION, COMPONENT, folderOf } from "../project/paths.js";
+import { CODE_EXTENSION, folderOf } from "../project/paths.js";
 import type { Project, Tree } from "../project/project.js";
 import { Module, type Link } from "./module.js";
 import { outsideOf } from "./values.js";
 
 const FACTS: Derivation<FileFacts> = {
   name: "facts",
-  variant: (path) => CODE_EXTENSION.exec(path)?.[1] ?? (COMPONENT.test(path) ? "component" : "js"),
-  async make(files) {
-    const extract = await loadFactsExtractor();
-    return files.map(({ path, text }) =>
-      COMPONENT.test(path)
-        ? factsFromText(text)
-        : (factsOfBundle(path, text) ?? extract(CODE_EXTENSION.test(path) ? path : `${path}.js`, text)),
-    );
-  },
+  variant: (path) => CODE_EXTENSION.exec(path)?.[1] ?? (isComponentPath(path) ? "component" : "js"),
+  make: readAllFacts,
 };
 
 export function readFacts(tree: Tree, paths: Iterable<string>): Promise<Map<string, FileFacts>> {
@@ -27,6 +20,8 @@ export class Program {
   readonly modules = new Map<string, Module>();
   /** The names under which the code defines a function. */
   readonly functionNames = new Set<string>();
+  /** The names of methods and exports: all that naming a member can make live. */
+  readonly usableNames = new Set(["default"]);
 
   constructor(readonly project: Project) {}
 
@@ -77,7 +72,13 @@ export class Program {
       module.matches.set(pattern, modulesAt(this.project.patterns.files(module.string(pattern), path)));
     }
     for (const name of facts.callbacks) this.functionNames.add(module.string(name));
-    for (const { key } of facts.units) if (key !== undefined) this.functionNames.add(module.string(key));
+    for (const { key } of facts.units) {
+      if (key === undefined) continue;
+      this.functionNames.add(module.string(key));
+      this.usableNames.add(module.string(key));
+    }
+    for (let at = 0; at < facts.exports.length; at += 2)
+      this.usableNames.add(module.string(facts.exports[at]!));
   }
 }
 

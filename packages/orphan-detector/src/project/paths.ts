@@ -35,9 +35,6 @@ export function upwards(folder: string): string[] {
 
 export const CODE_EXTENSION = /\.([cm]?[jt]s|[jt]sx)$/;
 
-/** Files of other languages that import JavaScript. They are read as text, and never judged. */
-export const COMPONENT = /\.(vue|svelte|astro|mdx|marko)$/;
-
 export function stemOf(path: string): string {
   return path.replace(/(\.d)?\.([cm]?[jt]s|[jt]sx)$/, "");
 }

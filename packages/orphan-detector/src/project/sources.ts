@@ -1,17 +1,7 @@
-import { isSourcePath } from "#source";
+import { isComponentPath, isSourcePath } from "#source";
 import { stringsIn } from "./json.js";
 import type { Packages } from "./packages.js";
-import {
-  addTo,
-  below,
-  CODE_EXTENSION,
-  COMPONENT,
-  folderOf,
-  isUnder,
-  joinPath,
-  stemOf,
-  upwards,
-} from "./paths.js";
+import { addTo, below, CODE_EXTENSION, folderOf, isUnder, joinPath, stemOf, upwards } from "./paths.js";
 import type { Tsconfigs } from "./tsconfigs.js";
 
 const BUILD_FOLDER =
@@ -34,7 +24,7 @@ export class Sources {
     private readonly packages: Packages,
     tsconfigs: Tsconfigs,
   ) {
-    this.paths = [...paths].filter((path) => isSourcePath(path) || COMPONENT.test(path)).sort();
+    this.paths = [...paths].filter((path) => isSourcePath(path) || isComponentPath(path)).sort();
     for (const path of this.paths) {
       const stem = stemOf(path);
       addTo(this.#byStem, stem, path);

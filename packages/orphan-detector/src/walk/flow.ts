@@ -39,6 +39,7 @@ export class Flow {
   escape(module: Module, term: Term): void {
     if (module.marks[term]! & ESCAPED) return;
     module.marks[term]! |= ESCAPED;
+    if (hasEscapedAlready(module, term)) return;
     for (const value of this.reach.evaluator.valuesOf(module, term)) this.#escapeValue(value);
   }
 
@@ -51,8 +52,11 @@ export class Flow {
       !value.hasEscaped
     ) {
       value.hasEscaped = true;
-      if (value.kind === "module") reach.offer(value, exportsOf(value).keys());
-      else if (value.kind === "node" && value.unit.members) {
+      if (value.kind === "module") {
+        reach.offer(value, exportsOf(value).keys());
+        for (const references of exportsOf(value).values())
+          for (const it of references) this.escape(it.module, it.term);
+      } else if (value.kind === "node" && value.unit.members) {
         reach.whenLive(value, () => reach.offer(value, reach.evaluator.shapes.of(value).members.keys()));
       }
     }
@@ -240,6 +244,22 @@ export class Flow {
     if (taker) this.into(evaluator.parameter(taker, position), module, term);
     else this.open(module, term, Access.outside);
   }
+}
+
+/** An argument escaped when it was passed, and a field's value when it was stored. */
+function hasEscapedAlready(module: Module, term: Term): boolean {
+  let root = term;
+  let isPart = false;
+  for (
+    let op = module.op(root);
+    op === Op.member || op === Op.element || op === Op.hinted;
+    op = module.op(root)
+  ) {
+    isPart ||= op !== Op.hinted;
+    root = module.first(root);
+  }
+  const op = module.op(root);
+  return op === Op.parameter || op === Op.unknown || op === Op.global || (isPart && op === Op.self);
 }
 
 function isOpenTo(access: number, name: string, traits: number): boolean {

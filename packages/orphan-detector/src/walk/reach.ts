@@ -30,6 +30,12 @@ export class Reach {
     { members: Node[]; actions: ((node: Node) => void)[]; names: Set<string> }
   >();
 
+  /** Names that were used before any loaded file had such a member. */
+  readonly #passedOver = new Set<string>();
+
+  /** @param usableNames The names of all methods and exports. It grows as files are loaded. */
+  constructor(private readonly usableNames: ReadonlySet<string>) {}
+
   reach(node: Node): void {
     if (node.tier !== Tier.unreached) return;
     node.tier = this.tier;
@@ -80,9 +86,13 @@ export class Reach {
         return;
       case Op.modules:
         return this.#load(module.matches.get(a)!);
-      case Op.member:
-        for (const owner of this.evaluator.valuesOf(module, a)) this.useMember(owner, module.string(b));
+      case Op.member: {
+        const name = module.string(b);
+        // Most members are data or built in, and then it does not matter whose they are.
+        if (!this.usableNames.has(name)) return void this.#passedOver.add(name);
+        for (const owner of this.evaluator.valuesOf(module, a)) this.useMember(owner, name);
         return;
+      }
       case Op.either:
         this.touch(module, b);
         return this.touch(module, a);
@@ -151,7 +161,9 @@ export class Reach {
   /** Lets any receiver that could be this owner use its members. */
   offer(owner: Node | Module, names: Iterable<string>): void {
     for (const name of names) {
+      if (!this.usableNames.has(name)) continue;
       addTo(this.#offers, name, owner);
+      if (this.#passedOver.has(name)) this.useMember(owner, name);
       for (const demand of this.#demands.get(name) ?? []) this.#meet(demand, owner, name);
     }
   }

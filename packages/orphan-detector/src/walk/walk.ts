@@ -13,7 +13,7 @@ import { Reach } from "./reach.js";
 
 /** Marks what the roots reach. Roots come in tiers, and a unit keeps the first tier that reaches it. */
 export class Walk {
-  readonly #reach = new Reach();
+  readonly #reach: Reach;
   readonly #flow: Flow;
   readonly #events: Events;
   readonly #loads: Loads;
@@ -23,6 +23,7 @@ export class Walk {
     private readonly program: Program,
     published: readonly Module[],
   ) {
+    this.#reach = new Reach(program.usableNames);
     this.#flow = new Flow(this.#reach, program.functionNames);
     for (const module of published) this.#flow.published.add(module);
     this.#events = new Events(this.#reach, this.#flow.words);

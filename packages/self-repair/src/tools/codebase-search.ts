@@ -3,7 +3,7 @@ import { z } from "zod";
 import { decodeText, GateError, plural } from "#core";
 import { maskFileText } from "#ledger";
 import type { Place } from "#orphan-detector";
-import { isSourcePath, loadFactsExtractor } from "#source";
+import { isSourcePath, readAllFacts } from "#source";
 import { scan } from "../scan/index.js";
 import { currentRules } from "../workspace.js";
 import { defineTool, required, type ToolContext } from "./definition.js";
@@ -67,12 +67,12 @@ async function grep(input: Input, { repository }: ToolContext): Promise<string> 
 
 async function findSymbol(input: Input, { repository }: ToolContext): Promise<string> {
   const wanted = required(input.symbol, "symbol");
-  const factsOf = await loadFactsExtractor();
   const found: string[] = [];
   for (const { name, path } of await trackedFiles(repository, input.path)) {
     const text = isSourcePath(name) ? decodeText(await readFile(path, { signal: repository.signal })) : "";
     if (!text.includes(wanted.split(".").at(-1)!)) continue;
-    const units = [...factsOf(name, text).units, ...typesIn(text)].filter(({ symbol }) =>
+    const [facts] = await readAllFacts([{ path: name, bytes: Buffer.from(text) }]);
+    const units = [...facts!.units, ...typesIn(text)].filter(({ symbol }) =>
       `.${symbol}`.endsWith(`.${wanted}`),
     );
     found.push(...units.map(({ line, kind, symbol }) => `${name}:${line}: ${kind} ${symbol}`));

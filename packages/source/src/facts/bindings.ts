@@ -38,6 +38,7 @@ export function hoistVariables(reader: Reader, list: ts.VariableDeclarationList)
 
 /** `var` belongs to the whole function, however deep the block that declares it. */
 export function hoistVars(reader: Reader, node: ts.Node): void {
+  if (!reader.mayHaveVars) return;
   node.forEachChild((child) => {
     if (child.kind === Kind.VariableDeclarationList) {
       if ((child.flags & BlockScoped) !== 0) return;

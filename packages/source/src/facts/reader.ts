@@ -46,12 +46,14 @@ export class Reader extends FactsBuilder {
   inPath = false;
   hasJsx = false;
   readonly isTyped: boolean;
+  readonly mayHaveVars: boolean;
 
   constructor(
     readonly file: ts.SourceFile,
     private readonly handlers: Handlers[ts.SyntaxKind][],
   ) {
     super();
+    this.mayHaveVars = /\bvar\b/.test(file.text);
     this.isTyped = /\.[cm]?tsx?$/.test(file.fileName);
   }
 
