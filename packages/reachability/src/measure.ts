@@ -14,6 +14,7 @@ export interface ScenarioResult {
   output?: string;
   /** Its processes that did not count, each with the reason. */
   ignored: string[];
+  /** How long its last run, and the mapping of that, took. */
   durationMs: number;
 }
 
@@ -88,7 +89,6 @@ async function runAll(
 }
 
 async function runTwiceAtMost(name: string, scenario: Scenario, context: RunContext): Promise<Run> {
-  const started = performance.now();
   const first = await attemptScenario(scenario, context);
   const attempt =
     first.problem !== undefined && first.ending ? await attemptScenario(scenario, context) : first;
@@ -98,7 +98,7 @@ async function runTwiceAtMost(name: string, scenario: Scenario, context: RunCont
     status: failed === undefined ? "passed" : failed === attempt ? "failed" : "flaky",
     ...(failed && { problem: failed.problem, output: outputOf(failed) }),
     ignored: [...new Set(attempt.coverage?.ignored)],
-    durationMs: Math.round(performance.now() - started),
+    durationMs: attempt.durationMs,
   };
   return { result, attempt };
 }

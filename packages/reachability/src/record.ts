@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { explainIssue, GateError, type Repository } from "#core";
 import type { Checkout, Ending } from "#runner";
+import { limitHint } from "./judge/scenarios.js";
 import { attemptScenario, outputOf, type RunContext } from "./scenario/run.js";
 import { scenarioSchema, type Scenario } from "./scenario/schema.js";
 import { Session, type SessionOptions, type Setup } from "./session.js";
@@ -48,7 +49,7 @@ async function record(draft: Scenario, context: RunContext): Promise<Scenario> {
     const cause = `The scenario ${problem ?? `proves nothing: it started ${ignored}`}.\n${outputOf(attempt)}`;
     throw new GateError(
       cause.trimEnd(),
-      "Nothing was saved. Mend the arguments or the program, then try again.",
+      `Nothing was saved. Mend the arguments or the program, then try again.${limitHint(problem)}`,
     );
   }
   const output = draft.expect ?? expectedOutput(ending, dirname(context.checkout.root));

@@ -62,23 +62,35 @@ export function readProcesses(directory: string): NodeProcess[] {
 }
 
 const CACHE_KEY = ',"source-map-cache":';
+/** Inside a JSON string its quotes would be escaped, so it marks nothing but the start of a script. */
+const SCRIPT_KEY = '{"scriptId":';
 
-/** The source maps of every dependency are most of a dump, and are seldom needed. */
+/** The functions and source maps of dependencies are most of a dump, so each is parsed only on demand. */
 function scriptsOf(dump: Buffer, compiled: CompiledScripts = {}): LoadedScript[] {
   const cut = dump.indexOf(CACHE_KEY);
-  const head = cut === -1 ? dump : `${dump.toString("utf8", 0, cut)}}`;
   let cache: Record<string, CachedMap> | undefined;
   const cached = (url: string): CachedMap | undefined => {
     if (cut !== -1) cache ??= parse(dump.subarray(cut + CACHE_KEY.length, dump.lastIndexOf("}")));
     return cache?.[url];
   };
-  return (parse<{ result?: V8Script[] }>(head)?.result ?? [])
-    .filter(({ url }) => url !== "" && !url.startsWith("node:"))
-    .map((script) => ({
-      ...script,
-      text: compiled[script.scriptId]?.text,
-      cached: () => cached(script.url),
-    }));
+  const scripts: LoadedScript[] = [];
+  const end = dump.lastIndexOf("]", cut);
+  for (let at = dump.indexOf(SCRIPT_KEY), next; at !== -1; at = next) {
+    next = dump.indexOf(SCRIPT_KEY, at + 1);
+    const json = dump.subarray(at, next === -1 ? end : next - 1);
+    const head = parse<V8Script>(`${json.toString("utf8", 0, json.indexOf(',"functions":'))}}`);
+    if (!head?.url || head.url.startsWith("node:")) continue;
+    let functions: V8Script["functions"] | undefined;
+    scripts.push({
+      ...head,
+      get functions() {
+        return (functions ??= parse<V8Script>(json)?.functions ?? []);
+      },
+      text: compiled[head.scriptId]?.text,
+      cached: () => cached(head.url),
+    });
+  }
+  return scripts;
 }
 
 function threadOf(name: string): string | undefined {

@@ -37,7 +37,7 @@ export function resultFindings(
       ...shared,
       ...(isOld && { severity: "note" }),
       message: `Scenario "${name}" ${problem}.${isOld ? " It fails at base too." : ""}`,
-      fix: "Mend the program, or the scenario if the patch adds it. `fitness-gate reach` runs the scenarios alone.",
+      fix: `Mend the program, or the scenario if the patch adds it. \`fitness-gate reach\` runs the scenarios alone.${limitHint(problem)}`,
     });
   });
 }
@@ -51,4 +51,11 @@ export function buildFinding({ stage, command, ending }: BuildFailure): Finding 
         : "Make the lockfile agree with package.json, and check that the registry answers without a token.",
     evidence: { stage, command, output: lastLines(`${ending.stdout}${ending.stderr}`) },
   });
+}
+
+/** A sentence to append, for a program that may only be slow. */
+export function limitHint(problem: string | undefined): string {
+  return problem?.includes("its time limit")
+    ? " The policy's `scenarios.timeoutSeconds` sets the limit."
+    : "";
 }

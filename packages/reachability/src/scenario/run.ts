@@ -21,6 +21,8 @@ export interface Attempt {
   /** Both are absent when the scenario was refused before it started. */
   ending?: Ending;
   coverage?: Omit<Coverage, "dumps">;
+  /** To run the command and map its coverage, once the copy was ready. */
+  durationMs: number;
 }
 
 /** Runs a scenario once, in a fresh copy of the checkout. */
@@ -29,7 +31,7 @@ export async function attemptScenario(
   context: RunContext,
   { anyStatus = false } = {},
 ): Promise<Attempt> {
-  const refused = (reason: string): Attempt => ({ problem: `was not run: ${reason}` });
+  const refused = (reason: string): Attempt => ({ problem: `was not run: ${reason}`, durationMs: 0 });
   const refusal = await refusalOf(scenario, context.settings);
   if (refusal !== undefined) return refused(refusal);
   return context.checkout.withCopy(async (copy) => {
@@ -46,6 +48,7 @@ async function runInCopy(
   context: RunContext,
   anyStatus: boolean,
 ): Promise<Attempt> {
+  const started = performance.now();
   const { command, dumps, problemFile } = prepareLaunch(scenario, context.settings, copy);
   const ending = await copy.run(command);
   const { dumps: written, ...coverage } = await collectCoverage(dumps, copy, scenario, context);
@@ -55,7 +58,7 @@ async function runInCopy(
   const fromDriver = readInside(copy.scratch, problemFile, 10_000)?.toString() || undefined;
   const problem = explain(ending, miss, fromDriver) ?? coverage.lost;
   if (problem === undefined) context.reports?.keep(written, copy);
-  return { problem, ending, coverage };
+  return { problem, ending, coverage, durationMs: Math.round(performance.now() - started) };
 }
 
 /** The driver knows the cause best, except of a flood. At a time limit it says what it was waiting for. */
