@@ -17,6 +17,7 @@ function run(program, args) {
 const compiler = "node_modules/typescript/bin/tsc";
 if (!existsSync(compiler)) run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
 run(process.execPath, [compiler, "--build"]);
+await (await import("./bundle.mjs")).bundleCommand();
 chmodSync("packages/cli/dist/bin.js", 0o755);
 
 const { writeAtomically } = await import("#core");
