@@ -13,7 +13,7 @@ const OLD = "export function older(a) { return a * 7; }\nexport class Relic { ke
 const BASE = {
   "package.json": MANIFEST,
   "src/main.ts": `${MAIN}shout();\n`,
-  "src/index.ts": `export { greet } from "./a.js";\n`,
+  "src/index.ts": `export { greet } from "./a.js";\nexport function extra() {}\n`,
   "src/a.ts": GREET + STORE + DEBT,
   "src/b.ts": SHOUT,
   "src/old.ts": OLD,
@@ -80,8 +80,17 @@ const CASES = [
   ],
   [
     "exporting new or dead code from the index",
-    { "src/index.ts": `export { greet, debt } from "./a.js"; export function fresh() {}` },
-    ["review public-api-only src/a.ts#debt", "review public-api-only src/index.ts"],
+    {
+      "src/index.ts": `export { greet, debt } from "./a.js"; export function extra() {} export function fresh() {}`,
+    },
+    ["review public-api-only src/a.ts#debt", "review public-api-only src/index.ts#fresh"],
+  ],
+  [
+    "a new helper of code that was public already",
+    {
+      "src/index.ts": `export { greet } from "./a.js";\nexport function extra() { helper(); }\nfunction helper() {}`,
+    },
+    ["note public-api-only src/index.ts#helper"],
   ],
   [
     "the application stops using a public export",

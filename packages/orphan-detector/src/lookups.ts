@@ -1,5 +1,5 @@
 // Parts of the analysis that other checks ask for on their own.
-import { runnableEntries } from "./analysis/scope.js";
+import { withPrograms } from "./analysis/scope.js";
 import type { EntryPoint } from "./entries/entry.js";
 import { inferEntries } from "./entries/infer.js";
 import { Program, readFacts } from "./program/program.js";
@@ -8,11 +8,11 @@ import { isSourcePath, OWN_MODULE, type Import } from "#source";
 
 export async function findEntryPoints(tree: Tree): Promise<EntryPoint[]> {
   const project = await readProject(tree);
-  const { entries } = await inferEntries(project);
+  const inferred = await inferEntries(project);
   const program = new Program(project);
   await program.load(project.sources.paths.filter((path) => project.roleOf(path) === "production"));
   await tree.store.save();
-  return [...entries, ...runnableEntries(program, entries)];
+  return withPrograms(program, inferred);
 }
 
 export interface ResolvedImport extends Import {

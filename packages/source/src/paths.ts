@@ -6,7 +6,7 @@ const DEVELOPMENT = new RegExp(
     /(^|\/)(scripts|examples?|samples|demos?|playgrounds?|bench(marks?)?|docs|evals|cypress)\//,
     // What supports tests without being one.
     /(^|\/)(fixtures?|mocks|testing|testdata|spec|[\w-]+[_-]tests|__\w+__|test[_-]?(utils?|helpers?|support|fixtures|harness))\//,
-    /(^|[/._-])(test[_-]?(utils?|helpers?|setup|support|fixtures?|harness)|[tT]est(Utils?|Helpers?|Setup)|setupTests|(vitest|jest)\.setup)\.[^/]+$/,
+    /(^|[/._-])(test(ing)?[_-]?(utils?|helpers?|setup|support|fixtures?|harness)|\w*[tT]est(Utils?|Helpers?|Setup)|setupTests|(vitest|jest)\.setup)\.[^/]+$/,
     /(^|\/)test\.[^/.]+$|\.(stories|story|bench|eval|e2e|e2e-spec|cy|mocks?|fixtures?|test-d)\.[^/.]+$/,
     /\.(config|conf|workspace)(\.(base|dev|prod|shared|common|e2e))?\.[^/.]+$/,
     /(^|\/)(\.[^/]+\.[cm]?[jt]s|([gG]ulp|Grunt|knex|danger|plop)file\.[^/]+|webpack\.[^/]+\.[cm]?[jt]s)$/,

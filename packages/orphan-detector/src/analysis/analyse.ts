@@ -7,7 +7,7 @@ import { Program } from "../program/program.js";
 import { readProject, type Tree } from "../project/project.js";
 import type { Evaluator } from "../walk/evaluate.js";
 import { Walk } from "../walk/walk.js";
-import { findScope, runnableEntries, type Scope } from "./scope.js";
+import { findScope, withPrograms, type Scope } from "./scope.js";
 
 /** Staged work. What only it reaches is still an orphan, and carries its `name` as `evidence.waiver`. */
 export interface WaivedPlace {
@@ -40,16 +40,12 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
   const inferred = await inferEntries(project, roots.commands);
   const declared = given ?? inferred.entries;
   await program.load([...production, ...declared.map(({ file }) => file)]);
-  const entries = given ?? [...declared, ...runnableEntries(program, declared)];
+  const entries = given ?? withPrograms(program, inferred);
   const isLater = ({ kind }: EntryPoint): boolean => kind === "api" && inferred.isApplication;
-  const published = entries
-    .filter(isLater)
-    .map(({ file }) => file)
-    .filter((file) => entries.every((it) => it.file !== file || it.kind !== "hosted"));
-  const walk = new Walk(
-    program,
-    published.map((file) => program.modules.get(file)!),
-  );
+  const walk = new Walk(program);
+  for (const { file } of entries.filter(isLater)) walk.published.add(program.modules.get(file)!);
+  for (const { file, kind } of entries)
+    if (kind === "hosted") walk.published.delete(program.modules.get(file)!);
   const { waivers = [] } = roots;
   const analysis = { program, evaluator: walk.evaluator, entries, waivers };
   if (entries.length === 0) {
@@ -69,6 +65,15 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
   // Frameworks register components out of sight, so each one counts as used.
   const components = production.filter((path) => isComponentPath(path)).map((path) => rootOf(path, false));
   await walk.from([...first, ...components], Tier.live);
+  // A package that no application loads is a plain library, even beside one.
+  const loaded = [...program.modules.values()].filter(({ tier }) => tier === Tier.live);
+  const used = new Set(loaded.map(({ path }) => project.packages.around(path)));
+  const plain = entries.filter((it) => isLater(it) && !used.has(project.packages.around(it.file)));
+  for (const { file } of plain) walk.published.delete(program.modules.get(file)!);
+  await walk.from(
+    plain.map(({ file }) => rootOf(file, true)),
+    Tier.live,
+  );
   await walk.from(
     entries.filter(isLater).map(({ file }) => rootOf(file, true)),
     Tier.api,

@@ -2,6 +2,7 @@
 import { isComponentPath, specifiersIn } from "#source";
 import { derive, HANDWRITTEN, type Derivation } from "../cache/derive.js";
 import type { EntryPoint } from "../entries/entry.js";
+import type { Entries } from "../entries/infer.js";
 import { mentionsIn } from "../entries/mentions.js";
 import type { Module } from "../program/module.js";
 import type { Program } from "../program/program.js";
@@ -31,19 +32,22 @@ function districtOf(project: Project, path: string): string {
   return joinPath(folder, /^[^/]+(?=\/)/.exec(below(folder, path))?.[0] ?? "");
 }
 
-/** Files with a shebang that nothing imports, among the production code: a person or a service runs them. */
-export function runnableEntries({ project, modules }: Program, entries: readonly EntryPoint[]): EntryPoint[] {
+/** The inferred entry points, and the programs that nothing imports: a person or a service runs those. */
+export function withPrograms({ project, modules }: Program, { entries, suggested }: Entries): EntryPoint[] {
   const imported = new Set([...modules.values()].flatMap(({ links }) => links.flatMap((it) => it.modules)));
   const known = new Set(entries.map(({ file }) => file));
   const districts = new Set(entries.map(({ file }) => districtOf(project, file)));
-  return [...modules.values()]
-    .filter((it) => it.facts.runnable && !it.facts.bundled && !imported.has(it) && !known.has(it.path))
-    .filter(
-      ({ path }) =>
-        project.roleOf(path) === "production" &&
-        (known.size === 0 || districts.has(districtOf(project, path))),
-    )
-    .map(({ path }) => ({ file: path, kind: "program", reason: "it can be run as a program" }));
+  const programs = [...modules.values()].flatMap((module): EntryPoint[] => {
+    const { path: file, facts } = module;
+    if (!(facts.acts || facts.runnable) || facts.bundled || imported.has(module) || known.has(file))
+      return [];
+    const isAmongProduction =
+      project.roleOf(file) === "production" && (known.size === 0 || districts.has(districtOf(project, file)));
+    if (facts.runnable && isAmongProduction)
+      return [{ file, kind: "program", reason: "it can be run as a program" }];
+    return suggested.filter((it) => it.file === file).slice(0, 1);
+  });
+  return [...entries, ...programs];
 }
 
 export interface Scope {
@@ -94,7 +98,9 @@ async function findTooling(
     facts.runnable || (facts.acts && facts.exports.length === 0);
   const isAside = (module: Module): boolean =>
     isRemote(module) || folderOf(module.path) === project.packages.around(module.path).folder;
-  const tooling = new Set(idle.filter((it) => tools.has(it.path) || (isScript(it) && isRemote(it))));
+  const tooling = new Set(
+    idle.filter((it) => (tools.has(it.path) ? it.facts.acts || isAside(it) : isScript(it) && isRemote(it))),
+  );
   const candidates = new Set<Module | undefined>(idle);
   const adopt = (paths: string[], isWanted: (module: Module) => boolean): void => {
     for (const module of paths.map((it) => modules.get(it)!))
@@ -112,7 +118,8 @@ async function findTooling(
     const files = named.flatMap((it) => starts.flatMap((start) => project.sources.at(joinPath(start, it))));
     adopt(
       files,
-      (it) => isScript(it) || (isConfig && /setup|teardown|mock|shim|polyfill|env/i.test(it.path)),
+      (it) =>
+        isScript(it) || (isConfig && (isAside(it) || /setup|teardown|mock|shim|polyfill|env/i.test(it.path))),
     );
   }
   for (const { links } of tooling)

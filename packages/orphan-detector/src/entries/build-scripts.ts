@@ -2,12 +2,11 @@
 import { specifiersIn, Use, type FileFacts } from "#source";
 import { derive, HANDWRITTEN, type Derivation } from "../cache/derive.js";
 import { readFacts } from "../program/program.js";
+import { BUILD_SCRIPT } from "../project/outputs.js";
 import type { Project } from "../project/project.js";
 import type { EntryPoint } from "./entry.js";
 
 const DEPLOYMENT_SCRIPT = /(^|\/)(ecosystem|pm2|sst)\.config\.[^/]+$/;
-const BUILD_SCRIPT =
-  /(^|[/._-])(build|bundle|compile|esbuild|rollup|rolldown|webpack|rspack|vite|tsup|tsdown|forge)([._-][^/]*)?\.[cm]?[jt]s$/;
 const BUNDLER =
   /^(esbuild|rollup|rolldown|webpack|@rspack\/core|vite|tsup|tsdown|unbuild|bun|@vercel\/ncc)\b/;
 const GENERATOR = /(^|\/)scripts\/[^/]*(generate|codegen)[^/]*$/;
@@ -28,7 +27,6 @@ export async function readBuildScripts(project: Project): Promise<EntryPoint[]> 
   const isOwn = (path: string): boolean => project.roleOf(path) === "production";
   const isScript = (path: string): boolean =>
     (BUILD_SCRIPT.test(path) || DEPLOYMENT_SCRIPT.test(path)) &&
-    !/(^|\/)(src|examples?)\//.test(path) &&
     (isOwn(path) || project.roleOf(path) === "development") &&
     isOwn(project.packages.around(path).path);
   const { paths } = project.sources;

@@ -10,6 +10,8 @@ import { PackageEntries } from "./package-entries.js";
 
 export interface Entries {
   entries: EntryPoint[];
+  /** Entry points only if they look like programs, which their facts must tell. */
+  suggested: EntryPoint[];
   /** Files that development tools name. */
   tools: Set<string>;
   /** Some package has a `bin` or a start script. */
@@ -46,6 +48,7 @@ export async function inferEntries(project: Project, commands: readonly string[]
   }
   return {
     entries: [...unique.values()],
+    suggested: named.suggested,
     tools: new Set([...declared.flatMap((it) => it.tools), ...named.tools]),
     isApplication: declared.some((it) => it.isApplication),
   };

@@ -23,37 +23,38 @@ export function isManifest(path: string): boolean {
   );
 }
 
-/** Entry points that other tools' files name, and the files that development tools name. */
-export async function readManifests(project: Project): Promise<{ entries: EntryPoint[]; tools: string[] }> {
+export interface Named {
+  entries: EntryPoint[];
+  /** What a shell script names without plainly running it. It is an entry point if it looks like a program. */
+  suggested: EntryPoint[];
+  /** Files that development tools name. */
+  tools: string[];
+}
+
+export async function readManifests(project: Project): Promise<Named> {
   const isOwn = (path: string): boolean => PACKAGE_FILE.test(path) || TSCONFIG_FILE.test(path);
   const paths = project.paths.filter(
     (path) => isManifest(path) && !isOwn(path) && roleOfPath(path) !== "test",
   );
-  const entries: EntryPoint[] = [];
-  const tools: string[] = [];
+  const named: Named = { entries: [], suggested: [], tools: [] };
   for (const [from, mentions] of await derive(project, paths, MENTIONS)) {
+    if (mentions.length === 0) continue;
     const isHost = HOST_MANIFEST.test(from);
-    const isShipped =
-      mentions.length > 0 &&
-      (project.roleOf(from) === "production" || /^(\.[\w-]+-plugin|public)\//.test(from));
+    const isShipped = project.roleOf(from) === "production" || /^(\.[\w-]+-plugin|public)\//.test(from);
     for (const { path, how } of mentions) {
       for (const file of how !== "named" || isHost || SHELL.test(from)
         ? resolveMention(project, path, from)
         : []) {
         const role = project.roleOf(file);
-        // A host loads what its manifest names, even from scripts/. A shell script may be a developer's.
-        const isWanted =
-          role === "production" ||
-          (role === "development" && (isHost || from.endsWith("file")) && how === "run");
-        if (isShipped && isWanted)
-          entries.push({
-            file,
-            kind: how === "run" || SHELL.test(from) ? "program" : "hosted",
-            reason: `named in ${from}`,
-          });
-        else tools.push(file);
+        // A host or a container runs what it names, even from scripts/. A shell script may be a developer's.
+        const isDeployed = role === "development" && how === "run" && (isHost || from.endsWith("file"));
+        const entry = { file, kind: "program" as const, reason: `named in ${from}` };
+        if (!isShipped || (role !== "production" && !isDeployed)) named.tools.push(file);
+        else if (how === "run") named.entries.push(entry);
+        else if (SHELL.test(from)) named.suggested.push(entry);
+        else named.entries.push({ ...entry, kind: "hosted" });
       }
     }
   }
-  return { entries, tools };
+  return named;
 }

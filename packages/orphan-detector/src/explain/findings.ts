@@ -1,7 +1,9 @@
 import { createFinding, type Finding } from "#core";
+import { Op, Use } from "#source";
 import type { Analysis } from "../analysis/analyse.js";
 import type { History } from "../analysis/history.js";
 import { declarationsIn, Status, statusOf } from "../analysis/orphans.js";
+import { declarationsOf } from "../program/exports.js";
 import { Tier, type Node } from "../program/module.js";
 import { addTo } from "../project/paths.js";
 import { findOutsiders } from "./outsiders.js";
@@ -73,8 +75,7 @@ function explainApiOnly({ entries }: Analysis, node: Node, history: History | un
     node.index === 0 ? declarationsIn(node.module).filter((it) => it.tier === Tier.api) : [node];
   const path = pathTo(members[0] ?? node, entries);
   const index = entries.find(({ file, kind }) => kind === "api" && file === path[0]!.file);
-  const isAdded =
-    history !== undefined && members.some((it) => (history(it)?.status ?? Status.dead) === Status.dead);
+  const isAdded = history !== undefined && members.some((it) => isNewSurface(it, history));
   return createFinding("public-api-only", {
     ...placeOf(node),
     severity: isAdded ? "review" : "note",
@@ -85,6 +86,29 @@ function explainApiOnly({ entries }: Analysis, node: Node, history: History | un
       ...(node.index === 0 && { symbols: topSymbolsOf(node) }),
     },
   });
+}
+
+/** Whether a patch publishes a declaration, rather than using it from code that was public already. */
+function isNewSurface(start: Node, history: History): boolean {
+  const seen = new Set<Node>();
+  for (let node = start; !seen.has(node); node = node.cause!) {
+    seen.add(node);
+    const isOld = node.unit.symbol !== "" && (history(node)?.status ?? Status.dead) !== Status.dead;
+    if (isOld) return false;
+    if (!node.cause || node.cause.index === 0 || !refersTo(node.cause, node)) break;
+  }
+  return true;
+}
+
+function refersTo({ module, unit: { uses } }: Node, target: Node): boolean {
+  const { key, kind } = target.unit;
+  const isNamed = (term: number): boolean =>
+    key === undefined
+      ? declarationsOf(module, term).includes(target)
+      : module.op(term) === Op.member && module.string(module.second(term)) === target.module.string(key);
+  return (
+    kind === "branch" || uses.some((use, at) => at % 4 === 0 && use === Use.touch && isNamed(uses[at + 1]!))
+  );
 }
 
 function topSymbolsOf({ module }: Node): string[] {

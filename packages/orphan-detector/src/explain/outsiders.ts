@@ -54,9 +54,7 @@ export async function findOutsiders(
           direct.includes(module) ||
           [...exportsOf(module).keys()].some((it) => it !== "default" && words.has(it))
         );
-      return unit.symbol === "default"
-        ? direct.includes(module)
-        : unit.symbol.split(".").every((it) => words.has(it));
+      return unit.symbol === "default" ? direct.includes(module) : words.has(unit.symbol.split(".").at(-1)!);
     };
     for (const node of [...all].flatMap((it) => byModule.get(it)!))
       if (isUsed(node)) addTo(found, node, { kind, file });

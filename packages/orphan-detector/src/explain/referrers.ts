@@ -55,7 +55,9 @@ export class References {
   #add(target: Node, reference: Reference): void {
     if (!isDead(target)) return;
     addTo(this.#toNode, target, reference);
-    if (reference.referrer.file !== target.module.path) addTo(this.#toModule, target.module, reference);
+    // A member may be matched by its name alone, which says nothing of its file.
+    if (target.unit.key === undefined && reference.referrer.file !== target.module.path)
+      addTo(this.#toModule, target.module, reference);
   }
 
   #readUses(from: Node): void {
@@ -86,7 +88,9 @@ export class References {
       const isOf = (member: Node): boolean =>
         evaluator.shapes.of(type!).lineage.has(member.parent!) ||
         (owner.kind !== "node" && evaluator.shapes.of(member.parent!).lineage.has(type!)) ||
-        (type!.unit.kind === "type" && evaluator.shapes.admits(type!, member.parent!));
+        (type!.unit.kind === "type" &&
+          member.parent!.unit.kind === "class" &&
+          evaluator.shapes.admits(type!, member.parent!));
       return type ? namesakes.filter(isOf) : [];
     });
   }

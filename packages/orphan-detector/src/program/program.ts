@@ -1,4 +1,4 @@
-import { isComponentPath, Op, OWN_MODULE, readAllFacts, type FileFacts } from "#source";
+import { factsFromText, isComponentPath, Op, OWN_MODULE, readAllFacts, type FileFacts } from "#source";
 import { derive, type Derivation } from "../cache/derive.js";
 import { CODE_EXTENSION, folderOf } from "../project/paths.js";
 import type { Project, Tree } from "../project/project.js";
@@ -32,7 +32,12 @@ export class Program {
       const missing = new Set(wanted.filter((path) => !this.modules.has(path)));
       if (missing.size === 0) break;
       wanted = [];
-      for (const [path, facts] of await readFacts(this.project, missing)) {
+      const read = await readFacts(
+        this.project,
+        [...missing].filter((path) => !this.project.bundles.has(path)),
+      );
+      for (const path of missing) {
+        const facts = read.get(path) ?? factsFromText("");
         const module = new Module(path, facts);
         this.modules.set(path, module);
         added.push(module);

@@ -2,6 +2,7 @@ import { isRegularFile, type Snapshot } from "#core";
 import { roleOfPath, type PathRole } from "#source";
 import { derive } from "../cache/derive.js";
 import type { Store } from "../cache/store.js";
+import { findBundles } from "./outputs.js";
 import { PACKAGE_FILE, Packages, type Package } from "./packages.js";
 import { below, folderOf, isUnder } from "./paths.js";
 import { Patterns } from "./patterns.js";
@@ -43,6 +44,7 @@ export class Project implements Tree {
     readonly paths: readonly string[],
     manifests: ReadonlyMap<string, string>,
     links: ReadonlyMap<string, string>,
+    readonly bundles: ReadonlySet<string>,
   ) {
     this.snapshot = tree.snapshot;
     this.store = tree.store;
@@ -65,7 +67,7 @@ export class Project implements Tree {
   }
 
   #findRole(path: string): Role {
-    if (GENERATED.test(path) || this.sources.isBuilt(path)) return "generated";
+    if (GENERATED.test(path) || this.bundles.has(path) || this.sources.isBuilt(path)) return "generated";
     const home = this.packages.around(path);
     const inner = below(home.folder, path);
     const role = roleOfPath(isShipped(home) ? inner : path);
@@ -101,5 +103,5 @@ export async function readProject(tree: Tree): Promise<Project> {
     make: (files) => files.map((it) => it.text),
   });
   const pick = (some: string[]): Map<string, string> => new Map(some.map((path) => [path, texts.get(path)!]));
-  return new Project(tree, paths, pick(manifests), pick(linkPaths.sort()));
+  return new Project(tree, paths, pick(manifests), pick(linkPaths.sort()), await findBundles(tree, paths));
 }

@@ -19,15 +19,15 @@ export class Walk {
   readonly #loads: Loads;
   #next = 0;
 
-  constructor(
-    private readonly program: Program,
-    published: readonly Module[],
-  ) {
+  constructor(private readonly program: Program) {
     this.#reach = new Reach(program.usableNames);
     this.#flow = new Flow(this.#reach, program.functionNames);
-    for (const module of published) this.#flow.published.add(module);
     this.#events = new Events(this.#reach, this.#flow.words);
     this.#loads = new Loads(program);
+  }
+
+  get published(): Set<Module> {
+    return this.#flow.published;
   }
 
   get evaluator(): Evaluator {

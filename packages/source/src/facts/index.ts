@@ -1,3 +1,3 @@
 export * from "./format.js";
 export { readAllFacts } from "./pool.js";
-export { specifiersIn } from "./text-facts.js";
+export { factsFromText, specifiersIn } from "./text-facts.js";
