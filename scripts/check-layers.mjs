@@ -28,26 +28,41 @@ function objection(file, specifier) {
     const staysInside = posix.join(file, "..", specifier).startsWith(`packages/${own}/`);
     return staysInside ? undefined : "another package is imported through its index, as #name";
   }
+  if (/^(@?ts-morph|#compiler)/.test(specifier))
+    return own === "source" ? undefined : "only source uses ts-morph";
   if (specifier.startsWith("#")) {
     const layer = layerOf(specifier.slice(1));
     if (layer >= 0 && layer < layerOf(own)) return undefined;
     return `${own} may import only the index of a package in a lower layer`;
   }
   const [name] = /^(@[^/]+\/)?[^/]+/.exec(specifier);
-  if (name === "ts-morph" && own !== "source") return "only source uses ts-morph";
   if (name.endsWith("/types") && Object.hasOwn(devDependencies, name)) return undefined;
   return Object.hasOwn(dependencies, name) ? undefined : `${name} is not a dependency of the root package`;
 }
 
 /** Static, dynamic and type imports, and calls of a `require` that `createRequire` made. */
-function importsOf(text) {
-  const required = [...text.matchAll(/createRequire\([^)]*\)\(\s*"([^"]+)"/g)].map((match) => match[1]);
-  return [...ts.preProcessFile(text, true, true).importedFiles.map(({ fileName }) => fileName), ...required];
+function importsOf(file) {
+  const source = ts.createSourceFile(file, read(file), ts.ScriptTarget.Latest);
+  const specifiers = [];
+  const visit = (node) => {
+    const loads =
+      ts.isCallExpression(node) &&
+      /^(import|require|createRequire\(.*\))$/.test(node.expression.getText(source));
+    const named = loads
+      ? node.arguments[0]
+      : ts.isImportTypeNode(node)
+        ? node.argument.literal
+        : node.moduleSpecifier;
+    if (named && ts.isStringLiteralLike(named)) specifiers.push(named.text);
+    ts.forEachChild(node, visit);
+  };
+  visit(source);
+  return specifiers;
 }
 
 const files = glob.sync("packages/*/src/**/*.{ts,mts,cts}", { cwd: root }).sort();
 const problems = files.flatMap((file) =>
-  importsOf(read(file)).flatMap((specifier) => {
+  importsOf(file).flatMap((specifier) => {
     const reason = objection(file, specifier);
     return reason ? `${file} imports "${specifier}": ${reason}.` : [];
   }),
