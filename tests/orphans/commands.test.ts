@@ -116,3 +116,14 @@ test("the policy's commands are entry points where none is listed", async () => 
     "orphan src/new.js",
   ]);
 });
+
+test("without an entry point, only a patch that touches source cannot be judged", async () => {
+  const repo = governedRepo({ "src/a.ts": "export const a = 1;" });
+  const judge = () => runGate({ cwd: repo.dir, base: "main", only: ["orphans"] });
+  repo.commit({ "README.md": "Text" });
+  expect((await judge()).checks).toContainEqual(
+    expect.objectContaining({ name: "orphans", status: "skipped" }),
+  );
+  repo.commit({ "src/b.ts": "export const b = 1;" });
+  expect((await judge()).verdict).toBe("error");
+});

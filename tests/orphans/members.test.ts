@@ -35,6 +35,25 @@ const CASES = [
     ["Config.idle"],
   ],
   [
+    "objects in a list: used by name, or handed to outside code in any way",
+    `import sdk from "sdk";
+     const read = { run() {}, validate() {} }; [read].find((it) => it.name === "read")?.run();
+     const a = { hook() {} }, b = { hook() {} }, c = { hook() {} }, d = { hook() {} }; class E { hook() {} }
+     function add(it) { sdk.add(it); }
+     [a].forEach(add); sdk.all([b].concat([])); sdk.all([c].map((it) => ({ ...it })));
+     sdk.all([d].reduce((all, it) => ({ ...all, ...it }), {})); [new E()].forEach(sdk.add);`,
+    ["read.validate"],
+  ],
+  [
+    "a server's close is not ours; a program in a string and a test in the source",
+    `import { createServer } from "node:http"; import { spawn } from "node:child_process";
+     class Db { static open() { return new Db(); } close() {} } Db.open(); createServer().close();
+     export function poll() {} export function tested() {}
+     spawn("node", ["-e", \`import(\${import.meta.url}).then(({ poll }) => poll())\`]);
+     if (import.meta.vitest) { function helper() { tested(); } }`,
+    ["Db.close", "tested"],
+  ],
+  [
     "super calls, statics, accessors and private names",
     `class A { greet() {} static make() { return new this(); } static spare() {} }
      class B extends A { greet() { super.greet(); this.#log(); return this.size; } #log() {} #unused() {}
@@ -213,10 +232,13 @@ const CASES = [
   ],
   [
     "a namespace, overloads and default parameters",
-    `namespace Used { export function f() {} } namespace Idle { export function f() {} }
+    `namespace Used { export function f() { later(); } export const later = () => {}; export function g() {} }
+     namespace Outer.Inner { export function h() {} export enum Kind { A } } namespace Types { export type A = 1; }
+     let kind: Outer.Inner.Kind; Outer.Inner.h();
+     namespace Idle { export function f() {} }
      function pick(a: string): void; function pick(a: number): void; function pick(a, how = fallback) { how(); }
      function fallback() {} Used.f(); pick(1);`,
-    ["Idle"],
+    ["Idle", "Used.g"],
   ],
 ];
 

@@ -62,7 +62,9 @@ function reportOf(
 ): Report {
   const worst: Finding | undefined = findings.find(blocks);
   const summary =
-    entries.length === 0 ? "no JavaScript or TypeScript source" : plural(files.length, "production file");
+    entries.length === 0
+      ? "no entry point, and no source or manifest to judge"
+      : plural(files.length, "production file");
   const status = worst ? "failed" : entries.length === 0 ? "skipped" : "passed";
   const { base, head, commits, conflicts } = change?.patch ?? {};
   return {

@@ -31,7 +31,7 @@ export interface Analysis extends Scope {
   waivers: readonly WaivedPlace[];
 }
 
-/** Walks a tree from its entry points. A baseline may lack them, and then none of it is judged. */
+/** Walks a tree from its entry points. Where it is `isBaseline` they may be lacking, and then none of it is judged. */
 export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Promise<Analysis> {
   const project = await readProject(tree);
   const program = new Program(project);

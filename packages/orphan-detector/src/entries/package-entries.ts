@@ -1,6 +1,7 @@
 import { isRegularFile } from "#core";
 import { globMatcher } from "../project/globs.js";
 import { objectOf, stringsIn, textOf } from "../project/json.js";
+import { BUILD_SCRIPT } from "../project/outputs.js";
 import type { Package } from "../project/packages.js";
 import { below, CODE_EXTENSION, isUnder, joinPath, nameOf, stemOf } from "../project/paths.js";
 import type { Project } from "../project/project.js";
@@ -91,7 +92,8 @@ export class PackageEntries {
           );
         const programs = isShipped ? [...run, ...named] : DEVELOPMENT.test(name) ? [] : run.filter(isOwn);
         for (const file of programs)
-          if (!/\.config\./.test(file)) this.entries.push({ file, kind: "program", reason });
+          if (!/\.config\./.test(file) && !BUILD_SCRIPT.test(file))
+            this.entries.push({ file, kind: "program", reason });
         this.isApplication ||= starts.has(name) && programs.length > 0;
       }
     }

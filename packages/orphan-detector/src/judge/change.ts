@@ -24,10 +24,11 @@ export async function judgeChange(
   roots: ChangeRoots,
 ): Promise<OrphanResult> {
   const baseRoots = { ...roots, entries: roots.baseEntries ?? roots.entries };
-  const isSame = !roots.waivers?.length && keyOf(tree, roots) === keyOf(before, baseRoots);
-  const known = isSame ? cachedSurvey(tree, roots) : undefined;
-  if (known?.entries.length && !roots.entries) return resultOf(known, [], []);
-  const analysis = await analyse(tree, roots);
+  const isSame = keyOf(tree, roots) === keyOf(before, baseRoots);
+  const known = isSame && !roots.waivers?.length ? cachedSurvey(tree, roots) : undefined;
+  if (known) return resultOf(known, [], []);
+  // A patch that changes no source and no manifest can orphan nothing, whatever the entry points are.
+  const analysis = await analyse(tree, roots, isSame);
   const survey = keepSurvey(tree, roots, analysis);
   const baseline = await surveyOfBaseline(before, baseRoots);
   const changes = changedFiles(before.snapshot, tree.snapshot).filter(({ path }) => isSourcePath(path));

@@ -25,6 +25,9 @@ import { Shapes } from "./shapes.js";
 /** Past this depth a value counts as unknown, so no chain of calls can exhaust the stack. */
 const DEEPEST = 200;
 const GIVES_ITEM = /^(get|at|find|findLast|pop|shift)$/;
+/** These give a server, a stream or a process of the platform's own, and never an object of ours. */
+const GIVES_HANDLE =
+  /^(create(?!Context|Ref|Element|Require)[A-Z]\w*|spawn|fork|exec|execFile|open|connect|watch|request)$/;
 const GIVES_LIST = /^(filter|slice|values|sort|toSorted|reverse|toReversed|splice)$/;
 
 /** Says what a term may be. The answer does not depend on what is live, so each is worked out once. */
@@ -207,11 +210,18 @@ export class Evaluator {
   };
 
   #call(module: Module, callee: Term): Values {
+    const callees = this.valuesOf(module, callee);
+    const op = module.op(callee);
+    const name = op === Op.member || op === Op.imported ? module.string(module.second(callee)) : "";
+    if (callees.length === 1 && callees[0] === PLATFORM && GIVES_HANDLE.test(name)) return callees;
     const results = this.#each(module, callee, this.#result);
-    if (!this.valuesOf(module, callee).includes(LIST_METHOD)) return results;
-    const name = module.op(callee) === Op.member ? module.string(module.second(callee)) : "";
+    if (!callees.includes(LIST_METHOD)) return results;
+    if (op !== Op.member) return union(results, ONLY_ANY);
     if (GIVES_ITEM.test(name)) return union(results, this.#each(module, module.first(callee), this.#element));
-    return union(results, GIVES_LIST.test(name) ? this.valuesOf(module, module.first(callee)) : ONLY_ANY);
+    return union(
+      results,
+      union(this.valuesOf(module, module.first(callee)), GIVES_LIST.test(name) ? NONE : ONLY_ANY),
+    );
   }
 
   readonly #result = (callee: Value): Values => {

@@ -8,6 +8,8 @@ const KIND_GLOB = /\*\.(entity|model|migration|subscriber|controller|resolver|ro
 const AUTOLOADER =
   /autoload|require-?(dir|all)|awilix|typeorm|umzug|routing-controllers|piscina|tinypool|workerpool/;
 
+const STARTER = /^(node:)?(child_process|worker_threads|cluster|execa)$/;
+
 /** A file that live code names or scans for. */
 export interface Load {
   path: string;
@@ -35,7 +37,10 @@ export class Loads {
       const facts = modules.get(path)?.facts;
       const isProgram =
         facts?.runnable ||
-        (facts?.acts && facts.imports.some(({ specifier }) => specifier.endsWith("worker_threads")));
+        (facts?.acts &&
+          [facts, cause.module.facts].some(({ imports }) =>
+            imports.some(({ specifier }) => STARTER.test(specifier)),
+          ));
       this.#files.push({ path, cause, isOpen: this.#isScanner(cause.module) || (isPlaced && !isProgram) });
     }
   }

@@ -96,7 +96,6 @@ function readMethodCall(
   }
   if (name === "catch" || name === "finally")
     return reader.anyOf([receiver, UNKNOWN, ...passArguments(reader, node, UNKNOWN)]);
-  if (name === "then" && !isFunction(first)) reader.lose(receiver);
   if (isFunction(first) && (name === "then" || VISITS_ITEMS.test(name))) {
     const made = readCallback(
       reader,
@@ -106,6 +105,14 @@ function readMethodCall(
     passArguments(reader, node, target, 1);
     return /^then$|map$/i.test(name) ? made : reader.derive(Op.result, target);
   }
+  if (VISITS_ITEMS.test(name) || name === "then") {
+    // The callback is given by name.
+    const item = name === "then" ? receiver : reader.derive(Op.element, receiver);
+    const [callback = UNKNOWN] = passArguments(reader, node, target);
+    if (callback > NOTHING && reader.matters(item)) reader.use(Use.pass, item, callback, 0);
+    return reader.either(reader.derive(Op.result, target), reader.bag(reader.derive(Op.result, callback)));
+  }
+  if (/^reduce(Right)?$/.test(name)) reader.lose(receiver);
   if (name === "emit" && typeof constantOf(reader, first) !== "string") reader.use(Use.emit, receiver);
   if (second && node.arguments.length === 2 && isText(first) && LISTENS.test(name)) {
     const listener = reader.declare("branch", undefined, second);

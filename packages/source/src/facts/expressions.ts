@@ -99,6 +99,7 @@ function recordBuiltText(reader: Reader, node: ts.Expression, ending: string): v
 function readTemplate(reader: Reader, node: ts.TemplateExpression): Term {
   for (const span of node.templateSpans) reader.read(span.expression);
   const texts = [node.head, ...node.templateSpans.map((span) => span.literal)];
+  if (texts.some(({ text }) => /\b(import|require)\($/.test(text))) readProgramText(reader, texts);
   recordBuiltText(
     reader,
     node,
@@ -107,9 +108,17 @@ function readTemplate(reader: Reader, node: ts.TemplateExpression): Term {
   return NOTHING;
 }
 
+/** A program in a string, as for `node -e`, may load this very file and call what it names. */
+function readProgramText(reader: Reader, texts: readonly { text: string }[]): void {
+  for (const word of new Set(texts.flatMap(({ text }) => text.match(/[\w$]+/g) ?? []))) {
+    const binding = reader.lookUp(word);
+    if (binding && !binding.scope.outer) reader.lose(readName(reader, word));
+  }
+}
+
 function readArray(reader: Reader, node: ts.ArrayLiteralExpression): Term {
   const items = node.elements
-    .map((item) => reader.lose(reader.read(item)))
+    .map((item) => reader.escape(reader.read(item)))
     .filter((it) => reader.matters(it));
   return reader.term(Op.list, reader.anyOf(items));
 }

@@ -1,6 +1,6 @@
 import type { ts } from "../syntax.js";
 import { exportedValue, exportWhole } from "./commonjs.js";
-import { Access, Flag, Op, type Term } from "./format.js";
+import { Flag, Op, type Term } from "./format.js";
 import { typeName, type Handlers, type Reader } from "./reader.js";
 import { hasModifier, isText, Kind } from "./shapes.js";
 
@@ -27,14 +27,19 @@ export function bindImports(reader: Reader, statements: readonly ts.Statement[])
 /** Exports a declaration that carries the `export` keyword. */
 export function exportIfMarked(reader: Reader, node: ts.Node, name: string, term: Term): void {
   if (!hasModifier(node, Kind.ExportKeyword)) return;
-  if (reader.scope.outer) {
-    // A namespace is live or dead as a whole.
-    reader.open(reader.escape(reader.touch(term)), Access.api);
-    return;
-  }
+  if (reader.scope.outer) return addMember(reader, name, term);
   if (reader.facts.style === "script") reader.facts.style = "module";
   if (reader.opOf(term) === Op.unit) reader.facts.units[reader.operandOf(term)]!.flags |= Flag.exported;
   reader.addExport(hasModifier(node, Kind.DefaultKeyword) ? "default" : name, term);
+}
+
+/** Makes a declaration a member of the namespace that is being read. */
+export function addMember(reader: Reader, name: string, term: Term): void {
+  const { members } = reader.unit;
+  const index = reader.addUnit("value", "", 0);
+  Object.assign(reader.facts.units[index]!, { value: term, key: reader.string(name) });
+  reader.within(index, undefined, () => reader.store(reader.touch(term), name));
+  members?.push(reader.string(name), reader.term(Op.unit, index), 0);
 }
 
 function readExport(reader: Reader, node: ts.ExportDeclaration): void {

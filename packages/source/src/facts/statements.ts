@@ -1,4 +1,4 @@
-import type { ts } from "../syntax.js";
+import { ts } from "../syntax.js";
 import { assign } from "./assignments.js";
 import { definePattern, hoist, hoistVariables, namesIn } from "./bindings.js";
 import { readBranch, readUnreachable } from "./branches.js";
@@ -8,7 +8,7 @@ import { truthOf } from "./constants.js";
 import { readDiscarded } from "./expressions.js";
 import { Flag, NOTHING, Op, UNKNOWN } from "./format.js";
 import { declareFunction } from "./functions.js";
-import { exportIfMarked } from "./modules.js";
+import { addMember, exportIfMarked } from "./modules.js";
 import { declareLocalObject, holdsFunctions } from "./objects.js";
 import type { Handlers, Reader } from "./reader.js";
 import {
@@ -101,24 +101,34 @@ function readLoop(reader: Reader, node: ts.ForOfStatement | ts.ForInStatement): 
   });
 }
 
-/** An enum or a namespace, which is live or dead as a whole. */
-function readGroup(reader: Reader, node: ts.EnumDeclaration | ts.ModuleDeclaration): void {
+/** An enum is live or dead as a whole. */
+function readEnum(reader: Reader, node: ts.EnumDeclaration): void {
+  if (hasModifier(node, Kind.DeclareKeyword)) return;
+  const index = reader.declare("value", node.name.text, node);
+  Object.assign(reader.facts.units[index]!, { value: NOTHING, flags: Flag.typeToo });
+  reader.within(index, undefined, () => node.members.forEach((it) => reader.read(it.initializer)));
+  const term = reader.term(Op.unit, index);
+  // From outside a namespace, a type that names its enum is not traced.
+  if (reader.unit.members) reader.touch(term);
+  declared(reader, node, node.name.text, term);
+}
+
+/** A namespace is an object whose members are its exports. */
+function readNamespace(reader: Reader, node: ts.ModuleDeclaration): void {
   if (hasModifier(node, Kind.DeclareKeyword)) return;
   const name = node.name.text;
-  const isEnum = node.kind === Kind.EnumDeclaration;
-  const index = reader.declare("value", name, node);
-  const unit = reader.facts.units[index]!;
-  reader.within(index, name, () => {
-    for (const part of isEnum ? node.members.map((it) => it.initializer) : [node.body]) reader.read(part);
-  });
-  if (isEnum) Object.assign(unit, { value: NOTHING, flags: Flag.typeToo });
-  // A namespace of types alone is no code.
-  else if (
-    unit.uses.length === 0 ||
-    !/\b(function|const|let|var|class|enum)\b/.test(node.getText(reader.file))
-  )
-    unit.symbol = "";
-  declared(reader, node, name, reader.term(Op.unit, index));
+  const statements = node.body?.kind === Kind.ModuleBlock ? node.body.statements : [];
+  const isType = ({ kind }: ts.Node): boolean =>
+    kind === Kind.InterfaceDeclaration || kind === Kind.TypeAliasDeclaration;
+  const index = reader.declare("object", statements.every(isType) ? undefined : name, node);
+  const unit = Object.assign(reader.facts.units[index]!, { members: [] });
+  if (statements.some(({ kind }) => kind === Kind.ExpressionStatement))
+    unit.flags |= Flag.eager | Flag.effect;
+  reader.within(index, name, () => scoped(reader, () => reader.read(node.body)));
+  const term = reader.term(Op.unit, index);
+  // The inner part of `namespace A.B` is exported without the keyword.
+  if (node.flags & ts.NodeFlags.NestedNamespace) addMember(reader, name, term);
+  declared(reader, node, name, term);
 }
 
 function declared(reader: Reader, node: ts.Node, name: string | undefined, term: number): void {
@@ -153,11 +163,13 @@ export const STATEMENTS: Handlers = {
     if (hasModifier(node, Kind.DeclareKeyword)) return;
     declared(reader, node, node.name?.text, declareClass(reader, node.name?.text ?? "default", node, node));
   },
-  [Kind.EnumDeclaration]: readGroup,
-  [Kind.ModuleDeclaration]: readGroup,
+  [Kind.EnumDeclaration]: readEnum,
+  [Kind.ModuleDeclaration]: readNamespace,
   [Kind.InterfaceDeclaration]: readTypeStatement,
   [Kind.TypeAliasDeclaration]: readTypeStatement,
   [Kind.IfStatement]: (reader, { expression, thenStatement, elseStatement }: ts.IfStatement) => {
+    // A test that stands in the source file, and that the build strips.
+    if (dottedName(expression) === "import.meta.vitest") return;
     reader.read(expression);
     readBranch(reader, expression, true, thenStatement);
     readBranch(reader, expression, false, elseStatement);
