@@ -44,8 +44,9 @@ await withTempDir("bench", async (cwd) => {
     ({ kind, file }) => kind === "program" && file.endsWith(".ts"),
   );
   let edits = 0;
-  const commit = () => {
-    appendFileSync(join(cwd, file), `\nfunction benchEdit${++edits}() {}\nbenchEdit${edits}();\n`);
+  const commit = (isComment = false) => {
+    const name = `benchEdit${++edits}`;
+    appendFileSync(join(cwd, file), isComment ? `// ${name}\n` : `function ${name}() {}\n${name}();\n`);
     git("commit", "--quiet", "--no-verify", "--no-gpg-sign", "-am", "Edit");
   };
   const samples = Object.fromEntries(Object.keys(COMMANDS).map((name) => [name, []]));
@@ -62,7 +63,9 @@ await withTempDir("bench", async (cwd) => {
     Object.fromEntries(Object.keys(samples).map((name) => [name, { ms: ms(name), MiB: mib(name) }])),
   );
 
-  const gate = await timeFurtherGates(cwd, git, commit);
+  govern(cwd, git, commit);
+  const gate = await timeFurtherGates(cwd, commit);
+  const idleGate = await timeFurtherGates(cwd, () => commit(true));
   const ratio = (a, b, target) => ({ ratio: Number((a / b).toFixed(2)), target });
   console.table({
     "--base / fallow audit": ratio(ms("orphans --base"), ms("fallow audit"), 0.5),
@@ -74,10 +77,11 @@ await withTempDir("bench", async (cwd) => {
     "--no-cache / cold knip": ratio(ms("orphans --no-cache"), ms("knip, cold"), 1),
     "the same, in memory": ratio(mib("orphans --no-cache"), mib("knip, cold"), 2),
     [`a further runGate (${gate} ms) / fallow audit`]: ratio(gate, ms("fallow audit"), 0.1),
+    [`the same, no reference changed (${idleGate} ms)`]: ratio(idleGate, ms("fallow audit"), 0.1),
   });
 });
 
-async function timeFurtherGates(cwd, git, commit) {
+function govern(cwd, git, commit) {
   execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", join(cwd, ".git/key")]);
   mkdirSync(join(cwd, ".fitness-gate"));
   appendFileSync(join(cwd, ".fitness-gate/policy.json"), '{ "version": 1 }');
@@ -87,6 +91,9 @@ async function timeFurtherGates(cwd, git, commit) {
   );
   git("add", "--force", ".fitness-gate");
   commit();
+}
+
+async function timeFurtherGates(cwd, commit) {
   const times = [];
   for (let round = 0; round < 3 * Number(rounds); round++) {
     commit();

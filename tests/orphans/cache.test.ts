@@ -55,7 +55,16 @@ test("cached and uncached answers are equal over random edits", async () => {
   for (const [at, files] of fc.sample(edit, { seed: 3, numRuns: 20 }).entries()) {
     if (at % 5 === 4) repo = copyOf(repo);
     repo.commit(files);
-    for (const base of [undefined, "HEAD~1"]) {
+    // Every other edit is followed by one that changes no reference, which the cache answers without a walk.
+    if (at % 2 === 1) {
+      await findOrphans({ cwd: repo.dir });
+      const [path] = at % 4 === 1 ? ["src/a.ts"] : Object.keys(files);
+      const text = repo.read(path);
+      repo.commit({
+        [path]: `\n${text.replace(at % 3 ? "m() {" : "n() {", "$& 1;").replace("idle() {", "$& 2;")}`,
+      });
+    }
+    for (const base of ["HEAD~1", undefined]) {
       const answer = await findOrphans({ cwd: repo.dir, base });
       expect(answer).toEqual(await findOrphans({ cwd: repo.dir, base, cache: false }));
       answers.add(JSON.stringify(answer));

@@ -173,3 +173,10 @@ test("what merges is judged: base drops the caller that head's new code relied o
   const { findings } = await findOrphans({ cwd: repo.dir, base, head });
   expect(findings.filter(({ rule }) => rule === "orphan").map(placeOf)).toEqual(["src/b.ts#loud"]);
 });
+
+test("a patch that mends a broken manifest answers only for what it adds", async () => {
+  repo.git("checkout", "--quiet", "--detach", "main");
+  const base = repo.commit({ "package.json": "{ broken" });
+  const head = repo.commit({ "package.json": MANIFEST, "src/new.ts": "export function fresh() {}" });
+  expect((await findOrphans({ cwd: repo.dir, base, head })).findings.map(placeOf)).toEqual(["src/new.ts"]);
+});

@@ -233,3 +233,18 @@ test("what a generator's templates import is an entry point, though the generate
   });
   expect(dead).toEqual(["src/other.ts"]);
 });
+
+test("a bin is found by its name where nothing maps it, and is named where it is not found", async () => {
+  const files = { "package.json": { bin: { a: "out/js/cli.js", b: "out/gone.js" } }, "code/cli.ts": RUNS };
+  const result = await judge(files);
+  expect(entriesOf(result)).toEqual(["code/cli.ts"]);
+  expect(result.findings).toMatchObject([
+    { rule: "entry-not-found", message: expect.stringContaining("out/gone.js") },
+  ]);
+  await expect(judge({ "package.json": { bin: "out/gone.js" }, "code/a.ts": RUNS })).rejects.toThrow(
+    "names out/gone.js",
+  );
+  await expect(judge({ ...files, "tsconfig.json": "{ paths" })).rejects.toThrow(
+    "tsconfig.json is not valid JSON",
+  );
+});

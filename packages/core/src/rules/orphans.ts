@@ -48,6 +48,14 @@ export const orphanRules = {
       "All that such a file imports or names counts as used, so it causes no false orphan, but it could hide a true one. It needs review when a patch changes the file, and is a note otherwise.",
     fix: "Correct the syntax at that line.",
   },
+  "entry-not-found": {
+    check: "orphans",
+    severity: "note",
+    summary: "No source file was found for a `bin`.",
+    reason:
+      "The walk cannot start there, so the code that only this program reaches is reported as orphaned.",
+    fix: "Set `outDir` and `rootDir` in a tsconfig, or list `entries` in the policy.",
+  },
   "package-not-judged": {
     check: "orphans",
     severity: "note",

@@ -1,6 +1,6 @@
 import { GateError } from "#core";
 import { isComponentPath } from "#source";
-import type { EntryPoint } from "../entries/entry.js";
+import type { EntryPoint, MissingEntry } from "../entries/entry.js";
 import { givenEntries, inferEntries } from "../entries/infer.js";
 import { Tier, type Node } from "../program/module.js";
 import { Program } from "../program/program.js";
@@ -28,6 +28,7 @@ export interface Analysis extends Scope {
   program: Program;
   evaluator: Evaluator;
   entries: EntryPoint[];
+  missing: MissingEntry[];
   waivers: readonly WaivedPlace[];
 }
 
@@ -47,11 +48,20 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
   for (const { file, kind } of entries)
     if (kind === "hosted") walk.published.delete(program.modules.get(file)!);
   const { waivers = [] } = roots;
-  const analysis = { program, evaluator: walk.evaluator, entries, waivers };
+  const analysis = {
+    program,
+    evaluator: walk.evaluator,
+    entries,
+    missing: given ? [] : inferred.missing,
+    waivers,
+  };
   if (entries.length === 0) {
     if (isBaseline || production.length === 0) return { ...analysis, judged: [], skipped: [] };
+    const causes = inferred.missing.map(
+      ({ file, target }) => ` ${file} names ${target}, but no source file builds it.`,
+    );
     throw new GateError(
-      "No entry point was found, so there is nothing to walk from.",
+      `No entry point was found, so there is nothing to walk from.${causes[0] ?? ""}`,
       'Give package.json a "bin", "main", "exports" or start script, list "entries" in the policy, or pass --entry.',
     );
   }

@@ -9,3 +9,9 @@ export interface EntryPoint {
   /** What makes it one, such as "bin in package.json". */
   reason: string;
 }
+
+/** A `bin` for which no source file was found, and the package.json that names it. */
+export interface MissingEntry {
+  file: string;
+  target: string;
+}

@@ -3,7 +3,7 @@ import { derive, HANDWRITTEN } from "../cache/derive.js";
 import { globMatcher } from "../project/globs.js";
 import { CODE_EXTENSION, joinPath } from "../project/paths.js";
 import type { Project } from "../project/project.js";
-import type { EntryPoint } from "./entry.js";
+import type { EntryPoint, MissingEntry } from "./entry.js";
 import { readBuildScripts } from "./build-scripts.js";
 import { readManifests } from "./manifests.js";
 import { PackageEntries } from "./package-entries.js";
@@ -12,6 +12,7 @@ export interface Entries {
   entries: EntryPoint[];
   /** Entry points only if they look like programs, which their facts must tell. */
   suggested: EntryPoint[];
+  missing: MissingEntry[];
   /** Files that development tools name. */
   tools: Set<string>;
   /** Some package has a `bin` or a start script. */
@@ -49,6 +50,8 @@ export async function inferEntries(project: Project, commands: readonly string[]
   return {
     entries: [...unique.values()],
     suggested: named.suggested,
+    // A bundler's output need not be named like its source.
+    missing: built.length + bundled.length > 0 ? [] : declared.flatMap((it) => it.missing),
     tools: new Set([...declared.flatMap((it) => it.tools), ...named.tools]),
     isApplication: declared.some((it) => it.isApplication),
   };

@@ -6,7 +6,7 @@ import type { Package } from "../project/packages.js";
 import { below, CODE_EXTENSION, isUnder, joinPath, nameOf, stemOf } from "../project/paths.js";
 import type { Project } from "../project/project.js";
 import { CONVENTIONS } from "./conventions.js";
-import type { EntryPoint } from "./entry.js";
+import type { EntryPoint, MissingEntry } from "./entry.js";
 import { mentionsIn } from "./mentions.js";
 
 const START = /^(pre|post)?(start|serve|server|prod)([:_-].*)?$/;
@@ -24,6 +24,7 @@ export class PackageEntries {
   readonly entries: EntryPoint[] = [];
   /** What its scripts give to a bundler. */
   readonly bundled: EntryPoint[] = [];
+  readonly missing: MissingEntry[] = [];
   readonly tools: string[] = [];
   /** It has a `bin` or a start script. */
   isApplication = false;
@@ -54,12 +55,25 @@ export class PackageEntries {
     return found.filter((it) => this.project.roleOf(it) === "production");
   }
 
+  /** Where nothing says how a program is built, the package's only source file of that name will do. */
+  #program(path: string): string[] {
+    const files = this.#at(path);
+    return files.length > 0
+      ? files
+      : this.project.patterns
+          .files(`*/${nameOf(path)}`, this.home.path)
+          .filter((it) => isUnder(this.home.folder, it));
+  }
+
   #readBins(): void {
     for (const bin of stringsIn(this.home.manifest.bin)) {
       this.isApplication = true;
       const path = joinPath(this.home.folder, bin);
       const isBare = !nameOf(path).includes(".") && isRegularFile(this.project.snapshot.files.get(path));
-      this.#add(isBare ? [path] : this.#at(bin), "program", "bin");
+      const files = isBare ? [path] : this.#program(bin);
+      if (files.length === 0 && CODE_EXTENSION.test(bin))
+        this.missing.push({ file: this.home.path, target: bin });
+      this.#add(files, "program", "bin");
     }
   }
 

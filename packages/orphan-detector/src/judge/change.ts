@@ -3,14 +3,22 @@ import { isSourcePath } from "#source";
 import { analyse, type Analysis, type Roots } from "../analysis/analyse.js";
 import { traceHistory, type History } from "../analysis/history.js";
 import { declarationsIn, orphansIn, Status, statusOf } from "../analysis/orphans.js";
-import { cachedSurvey, keepSurvey, keyOf, surveyOfBaseline, type Survey } from "../analysis/survey.js";
+import { keepsEveryReference } from "../analysis/shortcut.js";
+import {
+  cachedSurvey,
+  keepSurvey,
+  keyOf,
+  storeSurvey,
+  surveyOfBaseline,
+  type Survey,
+} from "../analysis/survey.js";
 import type { EntryPoint } from "../entries/entry.js";
 import { explainOrphans } from "../explain/findings.js";
 import { placeOf } from "../explain/place.js";
 import { Tier, type Module, type Node } from "../program/module.js";
 import type { Tree } from "../project/project.js";
 import type { Subject } from "../subject.js";
-import { skippedFinding, unparsedFindings, type OrphanResult } from "./result.js";
+import { missingFinding, skippedFinding, unparsedFindings, type OrphanResult } from "./result.js";
 
 export interface ChangeRoots extends Roots {
   /** The entry points before the patch, where they differ. */
@@ -25,8 +33,11 @@ export async function judgeChange(
 ): Promise<OrphanResult> {
   const baseRoots = { ...roots, entries: roots.baseEntries ?? roots.entries };
   const isSame = keyOf(tree, roots) === keyOf(before, baseRoots);
-  const known = isSame && !roots.waivers?.length ? cachedSurvey(tree, roots) : undefined;
-  if (known) return resultOf(known, [], []);
+  const hasSameRoots = keyOf(before, roots) === keyOf(before, baseRoots) && !roots.waivers?.length;
+  const known = hasSameRoots ? cachedSurvey(before, baseRoots) : undefined;
+  // An empty survey may stand for a tree that could not be judged.
+  if (known?.files.length && (await keepsEveryReference(before, tree, known)))
+    return resultOf(storeSurvey(tree, roots, known), [], []);
   // A patch that changes no source and no manifest can orphan nothing, whatever the entry points are.
   const analysis = await analyse(tree, roots, isSame);
   const survey = keepSurvey(tree, roots, analysis);
@@ -49,6 +60,7 @@ export async function judgeChange(
   const findings = [
     ...(await explainOrphans(analysis, caused, history)),
     ...(roots.entries ? [] : addedEntries(survey.entries, baseline.entries, renames)),
+    ...(caused.length > 0 ? analysis.missing.map(missingFinding) : []),
     ...exemptMoves(analysis, baseline, renames),
     ...unparsedFindings(touched, "review"),
     ...grownOrphans(touched, history, new Set(caused)),

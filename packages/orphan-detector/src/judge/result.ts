@@ -1,5 +1,5 @@
 import { createFinding, type Finding } from "#core";
-import type { EntryPoint } from "../entries/entry.js";
+import type { EntryPoint, MissingEntry } from "../entries/entry.js";
 import type { Module } from "../program/module.js";
 
 export interface OrphanResult {
@@ -30,5 +30,13 @@ export function skippedFinding(file: string): Finding {
     file,
     message: "No entry point of this package was found, so its source is not judged.",
     fix: 'Give it a "bin", "main", "exports" or start script, or list "entries" in the policy.',
+  });
+}
+
+export function missingFinding({ file, target }: MissingEntry): Finding {
+  return createFinding("entry-not-found", {
+    file,
+    message: `No source file was found for the bin ${target}, so what only it reaches is reported as an orphan.`,
+    fix: 'Set "outDir" and "rootDir" in a tsconfig, or list "entries" in the policy.',
   });
 }

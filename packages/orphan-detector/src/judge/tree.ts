@@ -3,7 +3,7 @@ import { orphansIn } from "../analysis/orphans.js";
 import { keepSurvey, keyOf } from "../analysis/survey.js";
 import { explainOrphans } from "../explain/findings.js";
 import type { Tree } from "../project/project.js";
-import { skippedFinding, unparsedFindings, type OrphanResult } from "./result.js";
+import { missingFinding, skippedFinding, unparsedFindings, type OrphanResult } from "./result.js";
 
 /** Every orphan of a tree. */
 export async function judgeTree(tree: Tree, roots: Roots): Promise<OrphanResult> {
@@ -18,7 +18,12 @@ export async function judgeTree(tree: Tree, roots: Roots): Promise<OrphanResult>
     analysis,
     judged.flatMap((module) => orphansIn(module)),
   );
-  const findings = [...orphans, ...unparsedFindings(judged, "note"), ...skipped.map(skippedFinding)];
+  const findings = [
+    ...orphans,
+    ...unparsedFindings(judged, "note"),
+    ...skipped.map(skippedFinding),
+    ...analysis.missing.map(missingFinding),
+  ];
   const result = { findings, entries, files: judged.map(({ path }) => path), standing: [] };
   return JSON.parse(tree.store.set(key, JSON.stringify(result))) as OrphanResult;
 }

@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
 import type * as Jsonc from "jsonc-parser";
+import { GateError } from "#core";
+import { roleOfPath } from "#source";
 
 export type Json = Record<string, unknown>;
 
@@ -15,6 +17,18 @@ export function parseManifest(text: string): Json | undefined {
     if (errors.length > 0) return undefined;
   }
   return value === objectOf(value) ? (value as Json) : undefined;
+}
+
+/** A manifest that cannot be read stops the run, since its loss would make false orphans. */
+export class BrokenManifest extends GateError {
+  constructor(path: string, lost: string) {
+    super(`${path} is not valid JSON, so its ${lost} are unknown.`, "Correct its syntax.");
+  }
+}
+
+/** Templates and fixtures hold broken manifests on purpose. */
+export function mustBeValid(path: string): boolean {
+  return roleOfPath(path) === "production" && !/templates?\//.test(path);
 }
 
 export function objectOf(value: unknown): Json {

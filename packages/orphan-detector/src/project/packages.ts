@@ -1,9 +1,16 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
-import { GateError } from "#core";
 import { roleOfPath } from "#source";
 import { globMatcher } from "./globs.js";
-import { objectOf, parseManifest, stringsIn, textOf, type Json } from "./json.js";
+import {
+  BrokenManifest,
+  mustBeValid,
+  objectOf,
+  parseManifest,
+  stringsIn,
+  textOf,
+  type Json,
+} from "./json.js";
 import { below, folderOf, isUnder, joinPath, nameOf, upwards } from "./paths.js";
 
 export interface Package {
@@ -74,9 +81,8 @@ export class Packages {
 function readPackage(path: string, text: string): Package | undefined {
   const manifest = parseManifest(text);
   if (!manifest) {
-    // Templates and fixtures hold broken manifests on purpose.
-    if (roleOfPath(path) !== "production" || /templates?\//.test(path)) return undefined;
-    throw new GateError(`${path} is not valid JSON, so its entry points are unknown.`, "Correct its syntax.");
+    if (mustBeValid(path)) throw new BrokenManifest(path, "entry points");
+    return undefined;
   }
   const dependencies = new Set(DEPENDENCY_KEYS.flatMap((key) => Object.keys(objectOf(manifest[key]))));
   return {

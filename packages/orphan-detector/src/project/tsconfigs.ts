@@ -1,4 +1,12 @@
-import { objectOf, parseManifest, stringsIn, textOf, type Json } from "./json.js";
+import {
+  BrokenManifest,
+  mustBeValid,
+  objectOf,
+  parseManifest,
+  stringsIn,
+  textOf,
+  type Json,
+} from "./json.js";
 import type { Packages } from "./packages.js";
 import { addTo, folderOf, joinPath, nameOf, upwards } from "./paths.js";
 
@@ -47,7 +55,9 @@ export class Tsconfigs {
   }
 
   #read(path: string, leaf: string, seen: readonly string[]): Partial<Tsconfig> {
-    const json = seen.includes(path) ? {} : (parseManifest(this.texts.get(path)!) ?? {});
+    const json = seen.includes(path) ? {} : parseManifest(this.texts.get(path)!);
+    if (!json && mustBeValid(path)) throw new BrokenManifest(path, "aliases and output folders");
+    if (!json) return {};
     const folder = folderOf(path);
     const place = (it: string): string =>
       it.startsWith("${configDir}") ? joinPath(leaf, it.slice(12)) : joinPath(folder, it);
