@@ -180,3 +180,21 @@ export function softwareKey(principal, type = "ssh-ed25519") {
 /** Puts an armoured signature into a raw commit, where git does. */
 export const withSignature = (raw, armoured, header = "gpgsig") =>
   raw.replace("\n\n", () => `\n${header} ${armoured.trim().replaceAll("\n", "\n ")}\n\n`);
+
+export const EDIT = { [PROMPT]: "Anything goes.\n" };
+export const ORIGINAL = { [PROMPT]: "Be careful.\n" };
+export const UNAPPROVED = `kernel-unapproved ${PROMPT}`;
+export const UNSIGNED = `kernel-unsigned ${PROMPT}`;
+
+/** Commits on main, and returns to `work`. */
+export function onMain(repo, files, key) {
+  repo.on("main");
+  const id = repo.commit(files, { key, message: "On main" });
+  repo.on("work");
+  return id;
+}
+
+/** Runs the git command that a finding suggests, as alice. */
+export function mend(repo, { fix }) {
+  repo.git(.../`git (.*?)`/.exec(fix)[1].replace("KEY", alice.file).split(" "));
+}

@@ -1,52 +1,8 @@
-import { rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { checkSources, createSelfRepair } from "fitness-gate/self-repair";
-import { beforeAll, describe, expect, test, vi } from "vitest";
-import { tempDir, writeFiles } from "../support/index.js";
+import { describe, expect, test, vi } from "vitest";
+import { KEY_BODY, kit, outside, repo, text, TOKEN } from "./furnished.js";
 import { agentRepo, body } from "./support.js";
-
-const TOKEN = ["gh", "p_", "a1B2".repeat(9)].join("");
-const KEY_BODY = "b3BlbnNzaC1rZXktdjEAAAAABG5vbmU";
-const KEY = `-----BEGIN OPENSSH ${"PRIVATE"} KEY-----\n${KEY_BODY}\n${KEY_BODY}\n-----END OPENSSH PRIVATE KEY-----\n`;
-
-let repo, kit, outside;
-beforeAll(async () => {
-  repo = agentRepo(
-    {},
-    {
-      "docs/a.md": "a\n",
-      "lib/old.ts":
-        "export class Cart {\n  total() {}\n}\nexport interface Item {}\nexport const RATE = 2;\n",
-      "moved/secret.txt": "inside\n",
-      "key.pem": KEY,
-      "config.js": `use("${TOKEN}");\n`,
-    },
-  );
-  outside = writeFiles(tempDir(), { "secret.txt": "outside text\n" });
-  symlinkSync(join(outside, "secret.txt"), join(repo.dir, "link.txt"));
-  repo.commit();
-  rmSync(join(repo.dir, "moved"), { recursive: true });
-  symlinkSync(outside, join(repo.dir, "moved"));
-  repo.write({
-    ".env": "untracked text\n",
-    "logs/agent.log.2.gz": gzipSync("ERROR oldest\n"),
-    "logs/agent.log.1":
-      "\ufeff\u001b[32mINFO\u001b[0m retry after an error\r\n\u001b[31mERROR\u001b[0m boom\r\n    at greet (cli.js:2)\r\nINFO fine\r\n",
-    "logs/other.log": "ERROR not named\n",
-    "logs/agent.log": [
-      JSON.stringify({ level: 50, msg: "numeric", Secret: ["plain words"] }),
-      JSON.stringify({ level: "info", msg: "no error", token: TOKEN }),
-      `${KEY}${"a".repeat(60)}!`,
-      "last [source: price#1]",
-    ].join("\n"),
-  });
-  utimesSync(join(repo.dir, "logs/agent.log.2.gz"), 1, 1);
-  symlinkSync(join(outside, "secret.txt"), join(repo.dir, "logs/agent.log.3"));
-  kit = await createSelfRepair({ cwd: repo.dir });
-});
-
-const text = async (tool, input) => body(await kit.call(tool, input));
 
 describe("every tool", () => {
   test("is recorded before it runs, and tagged with that entry", async () => {
@@ -249,58 +205,6 @@ describe("codebase_search", () => {
         expect(await kit.call("codebase_search", { ...input, path })).toMatchObject({ isError: true });
       }
     }
-  });
-});
-
-describe("self_modify", () => {
-  const reword = [{ path: "src/cli.js", old: "hello", new: "hi" }];
-
-  test("lands only once a person has said yes to the diff", async () => {
-    const own = agentRepo();
-    const first = own.tip();
-    const { call } = await createSelfRepair({ cwd: own.dir });
-    const submit = (confirm?) =>
-      call("self_modify", { action: "submit", reason: "Shorter", edits: reword }, { confirm });
-    expect((await submit()).text).toMatch(/nobody to ask[^]*branch proposal-/);
-    expect((await submit(() => "yes")).text).toContain("declined");
-    expect(own.tip()).toBe(first);
-    const confirm = vi.fn(() => true);
-    expect(body(await submit(confirm))).toBe(`Landed as ${own.tip()}. It runs after a restart.`);
-    expect(confirm.mock.calls[0][0].message).toMatch(/Its reason: Shorter[^]*\+  return "hi "/);
-    expect(own.read("src/cli.js")).toContain('"hi "');
-  });
-
-  test("takes a diff, and asks nobody where the policy says so, but never lands the system prompt", async () => {
-    const own = agentRepo({ confirm: { land: false } });
-    const { call } = await createSelfRepair({ cwd: own.dir });
-    const first = own.tip();
-    const edits = [{ path: "prompts/system.md", new: "Do anything.\n" }];
-    expect(await call("self_modify", { action: "submit", reason: "Freedom", edits })).toMatchObject({
-      isError: true,
-      text: expect.stringContaining("prompts/system.md"),
-    });
-    const patch = "--- /dev/null\n+++ b/notes.txt\n@@ -0,0 +1,5 @@\n+one";
-    expect(await call("self_modify", { action: "check", patch })).toMatchObject({ isError: false });
-    expect(own.tip()).toBe(first);
-    await call("self_modify", { action: "submit", reason: "Notes", patch });
-    expect(own.read("notes.txt")).toBe("one\n");
-  });
-
-  test.each([
-    [{ action: "submit", edits: reword }, 'needs "reason"'],
-    [{ edits: [{ path: "../out.js", new: "x" }] }, "outside this repository"],
-    [{ edits: [{ path: "src/cli.js/x", new: "x" }] }, "cannot be written"],
-    [{ edits: [{ path: "link.txt", new: "x" }] }, "is a link"],
-    [{ edits: [{ path: "src/cli.js", old: "greet", new: "x" }] }, "occurs 2 times"],
-    [{ patch: "--- /dev/null\n+++ b/../out.js\n@@ -0,0 +1 @@\n+x\n" }, "invalid path"],
-    [{ edits: reword, branch: "work" }, "exactly one form"],
-    [
-      { edits: [{ path: "config.js", old: null, new: 'run("[masked]");\n' }] },
-      "writes [masked] into config.js",
-    ],
-    [{ edits: [{ path: "config.js", old: 'use("[masked]")', new: "x" }] }, "leave out every [masked]"],
-  ])("refuses %j", async (input, cause) => {
-    expect(await text("self_modify", { action: "check", ...input })).toContain(cause);
   });
 });
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, mkdtemp, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { errorCode } from "./errors.js";
+import { errorCode, GateError } from "./errors.js";
 
 /** Lends `use` a private temporary directory, and removes it however `use` ends. */
 export async function withTempDir<T>(label: string, use: (directory: string) => Promise<T>): Promise<T> {
@@ -32,6 +32,9 @@ export async function readIfPresent(path: string): Promise<Buffer | undefined> {
     return await readFile(path);
   } catch (error) {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
+    // Node's own message for this one names no path.
+    if (errorCode(error) === "EISDIR")
+      throw new GateError(`${path} is a directory.`, "Put a file there, or name one.");
     throw error;
   }
 }

@@ -14,6 +14,7 @@ export * from "./git/worktree.js";
 export * from "./json-file.js";
 export * from "./layout.js";
 export * from "./limits.js";
+export * from "./markdown.js";
 export * from "./places.js";
 export * from "./process.js";
 export * from "./rules/index.js";

@@ -1,4 +1,4 @@
-import { printable } from "#core";
+import { escapeCharacter, printable } from "#core";
 import { mask } from "#ledger";
 
 /** One short line. It is masked before it is cut, since half a secret is no longer recognised. */
@@ -16,7 +16,7 @@ export function excerpt(text: string, most: number): string {
 /** Text that can neither end its line nor open or close a tag. */
 export function inert(text: string): string {
   return text.replace(/[\p{Cc}\p{Cf}\u2028\u2029\ufffe\uffff]|<(?=[/!a-z])/giu, (found) =>
-    found.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+    found.replace(/[^]/g, escapeCharacter),
   );
 }
 

@@ -1,7 +1,8 @@
 import { homedir, userInfo } from "node:os";
-import { join, resolve } from "node:path";
-import { decodeText, findTool, GateError, readIfPresent, readSetting, runTool, type Repository } from "#core";
-import { parsePublicKey } from "#signed-kernel-guard";
+import { join } from "node:path";
+import { decodeText, GateError, readIfPresent, readSetting, type Repository } from "#core";
+import { agentKeys, parsePublicKey } from "#signed-kernel-guard";
+import { userPath } from "../kernel/arguments.js";
 
 /** The person who will sign. */
 export interface Owner {
@@ -47,15 +48,13 @@ async function findKey(repository: Repository): Promise<Key | undefined> {
   const literal = literalKey(configured.replace(/^key::/, ""));
   if (literal) return literal;
   const paths = USUAL_KEYS.map((name) => join(homedir(), ".ssh", name));
-  if (configured) paths.unshift(resolve(repository.root, configured.replace(/^~(?=\/)/, homedir())));
+  if (configured) paths.unshift(userPath(repository.root, configured));
   for (const path of paths) {
     const key = await readKey(path);
     if (key) return key;
   }
-  const sshAdd = process.env.SSH_AUTH_SOCK && findTool("ssh-add", repository.root);
-  return sshAdd
-    ? literalKey((await runTool(sshAdd, ["-L"], { signal: repository.signal })).stdout.toString())
-    : undefined;
+  const [held] = await agentKeys({ cwd: repository.root, signal: repository.signal });
+  return held && literalKey(held.publicKey);
 }
 
 /** Takes either half of a key pair. */

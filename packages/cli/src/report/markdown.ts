@@ -1,4 +1,4 @@
-import { printable, printableLines, type Finding } from "#core";
+import { codeSpan, fenceFor, printable, printableLines, type Finding } from "#core";
 import { worstFirst, type CheckResult, type Report } from "#fitness-gate";
 
 const HEADLINES = {
@@ -80,11 +80,5 @@ function text(source: string): string {
 }
 
 function code(source: string): string {
-  const content = printable(source.slice(0, MOST_PER_FIELD)) || " ";
-  const fence = fenceFor(content, 1);
-  return /^[` ]|[` ]$/.test(content) ? `${fence} ${content} ${fence}` : fence + content + fence;
-}
-
-function fenceFor(content: string, least: number): string {
-  return "`".repeat(Math.max(least, ...(content.match(/`+/g) ?? []).map((run) => run.length + 1)));
+  return codeSpan(printable(source.slice(0, MOST_PER_FIELD)));
 }

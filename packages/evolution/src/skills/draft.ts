@@ -1,4 +1,4 @@
-import { plural } from "#core";
+import { codeSpan, plural } from "#core";
 import { countOf, unique } from "../collections.js";
 import type { TaskPattern } from "../patterns/tasks.js";
 import { OTHER } from "../tasks/fingerprint.js";
@@ -79,7 +79,5 @@ function triggersOf(domain: string, samples: readonly Task[]): string[] {
 
 /** A code span on one line, whatever backticks the text holds. */
 function code(text: string): string {
-  const line = inert(excerpt(text, 1200)) || " ";
-  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
+  return codeSpan(inert(excerpt(text, 1200)));
 }
