@@ -54,6 +54,16 @@ const CASES = [
     ["Db.close", "tested"],
   ],
   [
+    "inheritance by hand, forced casts, and a constant that registers a route",
+    `import util from "node:util"; import { Readable } from "node:stream"; import { Base, router } from "sdk";
+     function A() {} util.inherits(A, Base); A.prototype.hook = function () {};
+     function B() {} B.prototype = Object.create(Readable.prototype); B.prototype._read = function () {};
+     class Real { private x = 1; go() {} } class Fake { go() {} } function use(it: Real) { it.go(); }
+     new A(); new B(); use(new Real()); use(new Fake() as unknown as Real);
+     export const route = router.get("/", () => {}), unread = router.get("setting");`,
+    ["unread"],
+  ],
+  [
     "super calls, statics, accessors and private names",
     `class A { greet() {} static make() { return new this(); } static spare() {} }
      class B extends A { greet() { super.greet(); this.#log(); return this.size; } #log() {} #unused() {}

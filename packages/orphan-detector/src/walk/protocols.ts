@@ -12,6 +12,9 @@ export const LANGUAGE_CALLS = [
   "throw",
 ];
 
+/** Node calls these on a stream whose prototype is set by hand. */
+export const STREAM_HOOKS = "_read _write _writev _transform _flush _final _destroy _construct".split(" ");
+
 /** Streams, event targets and the like call these on an object that they are given. */
 export const PLATFORM_CALLS = [
   ..."handleEvent start pull cancel write writev read close abort transform flush end destroy".split(" "),

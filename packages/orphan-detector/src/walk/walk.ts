@@ -8,7 +8,7 @@ import type { Evaluator } from "./evaluate.js";
 import { Events } from "./events.js";
 import { Flow } from "./flow.js";
 import { Loads } from "./loads.js";
-import { LANGUAGE_CALLS, PLAIN_BASE_CALLS } from "./protocols.js";
+import { LANGUAGE_CALLS, PLAIN_BASE_CALLS, STREAM_HOOKS } from "./protocols.js";
 import { Reach } from "./reach.js";
 
 /** Marks what the roots reach. Roots come in tiers, and a unit keeps the first tier that reaches it. */
@@ -162,7 +162,9 @@ export class Walk {
     const reach = this.#reach;
     const { members, outsideBases } = this.evaluator.shapes.of(node);
     if (node.unit.kind === "class") reach.joinFamilies(node);
-    for (const name of outsideBases.length > 0 ? [...LANGUAGE_CALLS, ...PLAIN_BASE_CALLS] : LANGUAGE_CALLS) {
+    const inherited =
+      outsideBases.length > 0 ? PLAIN_BASE_CALLS : node.unit.kind === "function" ? STREAM_HOOKS : [];
+    for (const name of [...LANGUAGE_CALLS, ...inherited]) {
       if (members.has(name)) reach.useMember(node, name);
     }
     if (this.evaluator.shapes.isForeign(node)) this.#flow.openValue(node, Access.outside);

@@ -47,7 +47,9 @@ export function readCall(reader: Reader, node: Call): Term {
   const known =
     (global ? readBuiltIn(reader, node, global, types?.at(-1)) : undefined) ??
     (receiver === undefined || isNew ? undefined : readMethodCall(reader, node, receiver, name, target));
-  if (known === undefined) passArguments(reader, node, target);
+  const given = known === undefined ? passArguments(reader, node, target) : [];
+  // `util.inherits` gives a constructor a base that may call any of its methods.
+  if (name === "inherits" && given[0]) reader.open(given[0], Access.outside);
   reader.inPath = inPath;
   return known ?? reader.derive(isNew ? Op.instance : Op.result, target);
 }

@@ -125,7 +125,12 @@ function readArray(reader: Reader, node: ts.ArrayLiteralExpression): Term {
 
 function readCast(reader: Reader, node: ts.AsExpression): Term {
   readType(reader, node.type);
-  return reader.read(node.expression);
+  const term = reader.read(node.expression);
+  // An instance whose type is cast away may stand in for any other.
+  const isForced = node.type.kind === Kind.AnyKeyword || node.type.kind === Kind.UnknownKeyword;
+  return isForced && unwrap(node.expression).kind === Kind.NewExpression
+    ? reader.open(term, Access.outside)
+    : term;
 }
 
 function readTagged(reader: Reader, { tag, template }: ts.TaggedTemplateExpression): Term {

@@ -14,6 +14,9 @@ import { keepSignature, readType } from "./types.js";
 export const EFFECT_NAME =
   /^(register|listen|start|run|main|init|install|setup|use|on|once|add|set|push|subscribe|connect|mount|render|serve|schedule|watch|spawn|fork|exec|then|catch|command|config|Worker)([A-Z]|Sync$|$)/;
 
+/** Methods that, given a name and more, enter it in a router or a registry. */
+const REGISTERS = /^(get|post|put|patch|delete|all|route|define|handle|provide|hook|tool|action|task)$/;
+
 export function readVariables(reader: Reader, list: ts.VariableDeclarationList): void {
   for (const declaration of list.declarations) readVariable(reader, declaration, isConstant(list));
 }
@@ -118,7 +121,11 @@ function classify(reader: Reader, unit: Unit, node: ts.Expression): void {
   unit.flags |= Flag.eager;
   if (isCall(node) || node.kind === Kind.NewExpression) {
     const callee = unwrap((node as ts.CallExpression).expression);
-    if (isFunction(callee) || EFFECT_NAME.test(lastName(callee))) unit.flags |= Flag.effect;
+    const registers =
+      isAccess(callee) &&
+      REGISTERS.test(callee.name.text) &&
+      ((node as ts.CallExpression).arguments?.length ?? 0) > 1;
+    if (isFunction(callee) || registers || EFFECT_NAME.test(lastName(callee))) unit.flags |= Flag.effect;
     const binding = isIdentifier(callee) ? reader.lookUp(callee.text) : undefined;
     if (binding) unit.maker = reader.termOf(binding);
   } else if (node.kind === Kind.AwaitExpression || node.kind === Kind.BinaryExpression) {
