@@ -135,6 +135,10 @@ export class Evaluator {
 
   /** In a loop, since a variable may be assigned thousands of times. */
   #either(module: Module, start: Term): Values {
+    const a = module.first(start);
+    const b = module.second(start);
+    const isSimple = module.op(a) !== Op.either && module.op(b) !== Op.either;
+    if (isSimple) return union(this.valuesOf(module, a), this.valuesOf(module, b));
     const terms = new Set([start]);
     const all = new Set<Value>();
     for (const term of terms) {

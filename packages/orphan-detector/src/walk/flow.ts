@@ -1,4 +1,4 @@
-import { Access, Flag, Op, Trait, type Term } from "#source";
+import { Access, Flag, NOTHING, Op, Trait, type Term } from "#source";
 import { exportsOf } from "../program/exports.js";
 import { Tier, type Module, type Node, type Reference } from "../program/module.js";
 import { ANY, type Slot, type Value } from "../program/values.js";
@@ -66,6 +66,7 @@ export class Flow {
   open(module: Module, term: Term, access: number): void {
     if ((module.marks[term]! & access) === access) return;
     module.marks[term]! |= access;
+    if (term <= NOTHING) return;
     this.#pending.push({ module, term, access, cause: this.reach.cause });
   }
 
@@ -198,6 +199,7 @@ export class Flow {
   }
 
   #letSelect(node: Node, name: string): void {
+    if (!this.functionNames.has(name)) return;
     if (this.words.has(name)) this.reach.useMember(node, name);
     else addTo(this.#selectable, name, node);
   }

@@ -53,14 +53,12 @@ export class Reach {
   /** An action that, whenever it runs, has today's cause. */
   bound<Args extends unknown[]>(action: (...args: Args) => void): (...args: Args) => void {
     const { cause } = this;
-    return (...args) => this.#because(cause, () => action(...args));
-  }
-
-  #because(cause: Node | undefined, action: () => void): void {
-    const outer = this.cause;
-    this.cause = cause;
-    action();
-    this.cause = outer;
+    return (...args) => {
+      const outer = this.cause;
+      this.cause = cause;
+      action(...args);
+      this.cause = outer;
+    };
   }
 
   /** Marks what a term refers to. A stack stands in for recursion, since barrels can be chained without end. */
@@ -121,9 +119,12 @@ export class Reach {
   }
 
   useMember(owner: Value, name: string): void {
+    if (!this.usableNames.has(name)) return void this.#passedOver.add(name);
     switch (owner.kind) {
       case "node":
-        if (owner.unit.members) this.whenLive(owner, () => this.#useOwn(owner, name));
+        if (!owner.unit.members) return;
+        if (owner.tier !== Tier.unreached) this.#useOwn(owner, name);
+        else this.whenLive(owner, () => this.#useOwn(owner, name));
         return;
       case "module":
         return this.#useExport(owner, name);
@@ -170,7 +171,10 @@ export class Reach {
 
   #meet({ type, cause }: Demand, owner: Node | Module, name: string): void {
     if (type && owner.kind === "node" && !this.evaluator.shapes.admits(type, owner)) return;
-    this.#because(cause, () => this.useMember(owner, name));
+    const outer = this.cause;
+    this.cause = cause;
+    this.useMember(owner, name);
+    this.cause = outer;
   }
 
   /** Runs an action on a class and each subclass, as they become live. */

@@ -16,6 +16,7 @@ export interface Shape {
   outsideBases: Outside[];
   /** It may have members that are not listed. */
   isPartial: boolean;
+  isForeign?: boolean;
 }
 
 export class Shapes {
@@ -34,11 +35,11 @@ export class Shapes {
 
   #inherit(shape: Shape, { module, unit }: Node): void {
     const { members = [], bases = [] } = unit;
-    const own = new Map<string, Member[]>();
+    const own = shape.members.size === 0 ? shape.members : new Map<string, Member[]>();
     for (let at = 0; at < members.length; at += 3) {
       addTo(own, module.string(members[at]!), { module, term: members[at + 1]!, traits: members[at + 2]! });
     }
-    for (const [name, list] of own) {
+    for (const [name, list] of own === shape.members ? [] : own) {
       const nearer = shape.members.get(name);
       const isVisible = ({ term, traits }: Member): boolean =>
         // A static member hides no instance member, and nothing hides a private one.
@@ -61,6 +62,10 @@ export class Shapes {
 
   /** Whether code outside the repository knows its members, through a base class or an interface. */
   isForeign(node: Node): boolean {
+    return (this.of(node).isForeign ??= this.#isForeign(node));
+  }
+
+  #isForeign(node: Node): boolean {
     const { isPartial, outsideBases, lineage } = this.of(node);
     if ((node.unit.kind === "class" && isPartial) || outsideBases.some((base) => !base.isPlainBase))
       return true;

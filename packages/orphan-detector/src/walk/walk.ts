@@ -173,7 +173,8 @@ export class Walk {
   #run(node: Node): void {
     if (node.hasRun) return;
     node.hasRun = true;
-    const [reach, flow] = [this.#reach, this.#flow];
+    const reach = this.#reach;
+    const flow = this.#flow;
     const { module } = node;
     const { uses } = node.unit;
     reach.cause = node;
