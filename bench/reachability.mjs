@@ -64,7 +64,10 @@ function timeProgram(cwd) {
   };
   for (let round = 0; round <= ROUNDS; round++) {
     run("bare", "src/cli.js");
+    // Like a scenario, this runs the program and maps its coverage. Unlike one, it starts a process to do so.
     run("c8", join(ROOT, "node_modules/c8/bin/c8.js"), process.execPath, "src/cli.js");
+    run("c8's own start", join(ROOT, "node_modules/c8/bin/c8.js"), "--version");
+    note("c8, without its start", times.c8.at(-1) - times["c8's own start"].at(-1));
     reach("cached");
     reach("no cache", "--no-cache");
   }

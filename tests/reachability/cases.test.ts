@@ -18,21 +18,28 @@ const filesOf = (directory) =>
 const covers = ({ file, symbol }, item) =>
   file === item.file && (symbol === undefined || `${item.symbol}.`.startsWith(`${symbol}.`));
 
+/** A bundle is the cheapest to run, but cannot load files that the program finds for itself. */
+function launcherOf(name, { entry, build }) {
+  if (build) return { build: "tsc --sourceMap --noCheck", start: entry };
+  if (!entry.endsWith(".ts")) return { start: entry };
+  if (/template-import|readdir/.test(name)) return { start: `--import tsx ${entry}` };
+  const flags = "--bundle --platform=node --format=esm --sourcemap --outfile=dist/main.mjs";
+  return { build: `esbuild ${entry} ${flags}`, start: "dist/main.mjs" };
+}
+
 test("the labelled projects hold 28 dead functions", () => {
   expect(CASES.flatMap(([, { items }]) => items.filter(({ dead }) => dead))).toHaveLength(28);
 });
 
 test.each(CASES)("the whole gate refuses the dead functions of %s, and no others", async (name, labels) => {
-  const { entry, runs, build, items } = labels;
+  const { runs, items } = labels;
   const files = filesOf(join(FIXTURES, name));
   const settings = Object.entries(files).filter(([path]) => path.endsWith(".json"));
+  const { start, ...launcher } = launcherOf(name, labels);
   const repo = project(
     Object.fromEntries(settings),
-    {
-      ...(build && { build: "tsc --sourceMap --noCheck" }),
-      // Some programs print nothing for some arguments, and a scenario must expect output.
-      commands: { cli: `echo started && node ${build ? "" : "--import tsx "}${entry}` },
-    },
+    // Some programs print nothing for some arguments, and a scenario must expect output.
+    { ...launcher, commands: { cli: `echo started && node ${start}` } },
     { tools: true },
   );
   const scenarios = runs.map((args, at) => scenario(`run-${at}`, { args, expect: { stdout: "started" } }));

@@ -1,12 +1,12 @@
 import { once } from "node:events";
-import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { buildCheckout } from "#runner";
 import { openRepository } from "#core";
 import { must, ROOT, tempDir, writeFiles } from "../support/index.js";
-import { CONFINEMENTS, hasBubblewrap, leftovers, measure, project, scenario } from "./support.js";
+import { CONFINEMENTS, hasBubblewrap, judge, leftovers, measure, project, scenario } from "./support.js";
 
 const reachability = (report) => report.checks.find(({ name }) => name === "reachability");
 const HELLO = { "src/cli.js": 'console.log("hello")', ...scenario("a", { expect: { stdout: "hello" } }) };
@@ -40,6 +40,7 @@ describe.each(CONFINEMENTS)("with confinement %s", (confinement) => {
       npm_config_userconfig: join(home, ".npmrc"),
       SSH_AUTH_SOCK: join(home, "agent"),
       GITHUB_TOKEN: secret,
+      LC_TOKEN: secret,
       npm_config__authToken: secret,
       GIT_INDEX_FILE: join(repo.dir, ".git/index"),
     };
@@ -177,15 +178,18 @@ test("a linked worktree borrows its clone's packages, and runs its own workspace
   }
 });
 
-test("pnpm's programs find its store", async () => {
-  const repo = project(HELLO, { build: "node_modules/.bin/tool" });
+test("pnpm's programs find its store, through a node_modules that is a link", async () => {
+  const repo = project(HELLO);
   repo.write({
     "node_modules/.pnpm/tool@1.0.0/node_modules/tool/bin.js": "",
     "node_modules/.bin/tool":
       '#!/bin/sh\nexec node "$(dirname "$0")/../.pnpm/tool@1.0.0/node_modules/tool/bin.js"\n',
   });
   chmodSync(join(repo.dir, "node_modules/.bin/tool"), 0o755);
-  await expect(measure(repo)).resolves.toHaveProperty("ran");
+  const store = join(tempDir(), "node_modules");
+  renameSync(join(repo.dir, "node_modules"), store);
+  symlinkSync(store, join(repo.dir, "node_modules"));
+  expect((await measure(repo, { build: "tool" })).results.a.status).toBe("passed");
 });
 
 test("a build that puts a link in a package's place harms nothing behind it", async () => {
@@ -203,10 +207,11 @@ test("node_modules is reused until the lockfile changes", async () => {
   repo.write({ "node_modules/dep/index.js": "" });
   const dependencies = async (files) => {
     repo.commit(files);
-    return reachability(await repo.check(["--only", "reachability"])).details.dependencies;
+    return reachability(await judge(repo)).details.dependencies;
   };
   expect(await dependencies({ "src/data.json": "1" })).toBe("reused");
-  expect(await dependencies({ "package-lock.json": "{ }" })).toBe("installed");
+  expect(await dependencies({ "web/package-lock.json": "{}" })).toBe("installed");
+  expect(await dependencies({ "web/package-lock.json": null, "package-lock.json": "{ }" })).toBe("installed");
 });
 
 test("a lasting checkout is a fresh repository that holds the committed bytes", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { blocking } from "../support/index.js";
-import { measure, project, scenario } from "./support.js";
+import { judge, measure, project, scenario } from "./support.js";
 
 /** An agent with a shell tool and a plugin loader, which a scenario can aim at anything. */
 const CLI = `
@@ -22,6 +22,7 @@ test("a scenario cannot count a function through a test, a scratch script or NOD
     ...shell("test-under-tsx", "tsx tests/unwired.test.js"),
     ...shell("development", "node scripts/poke.js"),
     ...shell("committed", "node src/poke.js"),
+    ...shell("committed-nearby", "cd src && node poke"),
     ...shell("seeded", "node x/poke.js", scratch),
     ...shell(
       "written",
@@ -88,8 +89,8 @@ test("a command that runs only a test cannot be judged", async () => {
   const files = { "tests/a.test.js": 'console.log("ok")', ...scenario("a", { expect: { stdout: "ok" } }) };
   const repo = project(files, { commands: { cli: "node tests/a.test.js" } });
   repo.commit({ "src/data.json": "1" });
-  const report = await repo.check(["--only", "reachability"]);
-  expect(report.status).toBe(2);
+  const report = await judge(repo);
+  expect(report.verdict).toBe("error");
   expect(report.findings[0].message).toContain("tests/a.test.js, is not production code");
 });
 
@@ -108,9 +109,7 @@ test("production code is what production loads, wherever it sits", async () => {
     "scripts/release.js": "function release() {}",
     "src/job.js": "function job() {} job();",
   });
-  expect(blocking(await repo.check(["--only", "reachability"]))).toEqual([
-    "never-ran scripts/shared.js#shared",
-  ]);
+  expect(blocking(await judge(repo))).toEqual(["never-ran scripts/shared.js#shared"]);
   const { functions } = (await repo.cli(["reach", "--format", "json"])).json;
   expect(functions.map(({ symbol, ran }) => [symbol, ran])).toEqual([
     ["shared", false],

@@ -1,10 +1,10 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runGate } from "fitness-gate";
 import { describe, expect, test } from "vitest";
 import { blocking } from "../support/index.js";
-import { project, scenario } from "./support.js";
+import { judge, project, scenario } from "./support.js";
 
 const CLI = `
 import { handlers } from "./handlers.js";
@@ -30,7 +30,6 @@ const FILES = {
   ...scenario("hello", { args: ["hello"], expect: { stdout: "hello there" } }),
 };
 
-const judge = (repo, only = ["reachability"]) => runGate({ cwd: repo.dir, only });
 const notes = (report) => report.findings.filter((it) => it.severity === "note").map((it) => it.rule);
 const check = (report, name = "reachability") => report.checks.find((it) => it.name === name);
 
@@ -102,6 +101,50 @@ describe("the findings table", () => {
     expect(blocking(report)).toEqual(["never-ran src/table.js#handlers.copy"]);
   });
 
+  test("a map comment, a deleted test or a started test hides no new function", async () => {
+    const other = project({
+      ...FILES,
+      "tests/help.js": "function moved() { return 7; } function parse() {}",
+    });
+    other.commit({
+      "tests/help.js": null,
+      "src/text.js": "export function moved() { return 7; }\nexport function parse(it) { return it; }",
+      "src/text.test.js": 'import { parse } from "./text.js"; parse();',
+      "src/mapped.js": "export function hidden() { return 1; }\n//# sourceMappingURL=mapped.js.map\n",
+      "src/built.js": "export function listedOnce() {}\n//# sourceMappingURL=built.js.map\n",
+      "src/built.js.map": { sources: ["audit.js"] },
+      "src/cli.js": `${CLI} import "./mapped.js"; import "./built.js"; import "./text.js";
+        import { execSync } from "node:child_process"; execSync("node src/text.test.js");`,
+    });
+    expect(blocking(await judge(other))).toEqual([
+      "never-ran src/mapped.js#hidden",
+      "never-ran src/text.js#moved",
+      "never-ran src/text.js#parse",
+    ]);
+  });
+
+  test("renaming functions that call each other is not adding them", async () => {
+    const pair = (a, b) => `${CLI} function ${a}(n) { return n ? ${a}(n - 1) : ${b}(); } function ${b}() {}`;
+    const other = project({ ...FILES, "src/cli.js": pair("walk", "leaf") });
+    other.commit({ "src/cli.js": pair("visit", "end") });
+    expect((await judge(other)).verdict).toBe("approve");
+  });
+
+  test("a script without an extension, and what a command loads from scripts/, are judged", async () => {
+    const files = {
+      "bin/app": '#!/usr/bin/env node\nconsole.log("hi");',
+      "scripts/run.js": 'import "./lib.js";',
+      "scripts/lib.js": "",
+    };
+    const other = project(
+      { ...files, ...scenario("a", { expect: { stdout: "hi" } }) },
+      { commands: { cli: "node scripts/run.js && node bin/app" } },
+    );
+    const added = "function ran() {} function idle() {} ran();";
+    other.commit({ "bin/app": `${files["bin/app"]}${added}`, "scripts/lib.js": added });
+    expect(blocking(await judge(other))).toEqual(["never-ran bin/app#idle", "never-ran scripts/lib.js#idle"]);
+  });
+
   test("a handler registered under a string is named, and one finding covers what is inside", async () => {
     const report = await patch({
       "src/cli.js": `${CLI}
@@ -149,6 +192,10 @@ describe("the findings table", () => {
     const reader = project({ ...FILES, "src/help.js": 'export const HELP = "../README.md";' });
     reader.commit({ "README.md": "Hello" });
     expect(check(await judge(reader)).status).toBe("passed");
+    symlinkSync("docs/system.md", join(reader.dir, "prompt.txt"));
+    const base = reader.commit();
+    reader.commit({ "docs/system.md": "Be kind" });
+    expect(check(await runGate({ cwd: reader.dir, base, only: ["reachability"] })).status).toBe("passed");
   });
 
   test("commands without a scenario cannot be judged", async () => {

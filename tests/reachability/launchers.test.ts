@@ -4,7 +4,7 @@ import { transformSync } from "esbuild";
 import { measureReach } from "fitness-gate/reachability";
 import { expect, test } from "vitest";
 import { must, ROOT } from "../support/index.js";
-import { project, scenario } from "./support.js";
+import { judge, project, scenario } from "./support.js";
 
 // The scenarios use the Node that runs this file.
 process.env.PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
@@ -102,8 +102,11 @@ const LAUNCHERS = {
     build: esbuild("--minify-whitespace --sourcemap=inline"),
     cli: "node src/load.cjs",
   },
-  "an npm script": {
-    files: { ...JS, "package.json": { type: "module", scripts: { start: "node src/main.js" } } },
+  "an npm script that sets NODE_OPTIONS": {
+    files: {
+      ...JS,
+      "package.json": { type: "module", scripts: { start: "NODE_OPTIONS=--no-warnings node src/main.js" } },
+    },
     cli: "npm start",
   },
   "a shell wrapper": {
@@ -191,8 +194,8 @@ test.each([
     { tools: true },
   );
   repo.commit({ "src/unloaded.ts": "export const unloaded = 1;" });
-  const report = await repo.check(["--only", "reachability"]);
-  expect(report.status).toBe(2);
+  const report = await judge(repo);
+  expect(report.verdict).toBe("error");
   expect(report.findings[0].fix).toContain('"sourceMap": true');
   expect(existsSync(join(repo.dir, "dist"))).toBe(false);
 });

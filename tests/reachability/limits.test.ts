@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { BIN, start, tempDir } from "../support/index.js";
-import { CONFINEMENTS, leftovers, measure, processesWith, project, scenario } from "./support.js";
+import { CONFINEMENTS, judge, leftovers, measure, processesWith, project, scenario } from "./support.js";
 
 const CLI = `
 import { execSync, spawn } from "node:child_process";
@@ -101,8 +101,11 @@ test("a scenario that passes the second time is flaky, and blocks nothing", asyn
   const marker = join(tempDir(), "failed-once");
   const repo = project({ "src/cli.js": CLI, ...doing("fine", "") }, { runner: { confinement: "off" } });
   repo.commit(doing("flaky", marker));
-  const report = await repo.check(["--only", "reachability"]);
-  expect(report).toMatchObject({ status: 0, findings: [{ rule: "scenario-flaky", severity: "note" }] });
+  const report = await judge(repo);
+  expect(report).toMatchObject({
+    verdict: "approve",
+    findings: [{ rule: "scenario-flaky", severity: "note" }],
+  });
   expect(existsSync(marker)).toBe(true);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { blocking } from "../support/index.js";
-import { measure, project, scenario } from "./support.js";
+import { judge, measure, project, scenario } from "./support.js";
 
 const CLI = `
 import { tools } from "./tools.js";
@@ -77,7 +77,6 @@ test("a streamed tool call makes a new tool run, through either real client", as
   const files = {
     "src/cli.js": CLI,
     "src/tools.js": tools(),
-    ...scenario("clock", openai("clock", "noon in Oslo")),
   };
   const repo = project(
     files,
@@ -90,11 +89,9 @@ test("a streamed tool call makes a new tool run, through either real client", as
     ),
     ...scenario("weather", openai("weather", "rain in Oslo")),
   });
-  expect(blocking(await repo.check(["--only", "reachability"]))).toEqual([
-    "never-ran src/tools.js#tools.tide",
-  ]);
+  expect(blocking(await judge(repo))).toEqual(["never-ran src/tools.js#tools.tide"]);
   repo.commit(scenario("tide", anthropic("tide", "ebb in Oslo")));
-  expect(await repo.check(["--only", "reachability"])).toMatchObject({ status: 0, findings: [] });
+  expect(await judge(repo)).toMatchObject({ verdict: "approve", findings: [] });
 });
 
 test("a request that the script does not foresee, or a reply that nobody asks for, fails the scenario", async () => {

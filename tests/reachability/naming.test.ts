@@ -7,6 +7,10 @@ const named = (text) =>
 
 test.each([
   ["const a = (async () => {}) satisfies Handler", "a"],
+  ["const a = withRetry(async () => {})", "a"],
+  ["const a = given ?? (() => {})", "a"],
+  ["const a = quiet ? undefined : function () {}.bind(null)", "a"],
+  ["hooks.a ??= () => {}", "hooks.a"],
   ["exports.a = function () {}", "a"],
   ["Store.prototype.load = function () {}", "Store.load"],
   ['server.registerTool("search", schema, async () => {})', "search"],
@@ -23,7 +27,8 @@ test.each([
 
 test.each([
   "const doubled = items.map((it) => it * 2)",
-  "setTimeout(() => {}, 1)",
+  "const timer = setTimeout(() => {}, 1)",
+  "const result = await withLock(() => {})",
   'text.replace("a", () => "b")',
   'readFile("a.txt", (error, text) => {})',
   'process.stderr.write("fatal", () => process.exit(1))',

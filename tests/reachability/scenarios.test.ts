@@ -229,3 +229,17 @@ test("a generator that is called and never iterated counts as run", async () => 
   const repo = project({ "src/cli.js": cli, ...scenario("a", { expect: { stdout: "made" } }) });
   expect((await measure(repo)).ran).toEqual(["called"]);
 });
+
+test("a function counts though it was collected, or ran only as the process exited", async () => {
+  const repo = project({
+    "src/cli.js": `import "vendored";
+      function outer() { const inner = () => 1; const idle = (function () {}); inner(); }
+      function last() { console.log("bye"); }
+      outer(); gc(); gc(); process.on("exit", last);`,
+    ".gitignore": "",
+    "src/node_modules/vendored/index.js": "",
+    ...scenario("a", { expect: { stdout: "bye" } }),
+  });
+  const { ran } = await measure(repo, { commands: { cli: "node --expose-gc src/cli.js" } });
+  expect(ran).toEqual(["outer", "outer.inner", "last"]);
+});

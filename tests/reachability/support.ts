@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { runGate } from "fitness-gate";
 import { measureReach } from "fitness-gate/reachability";
 import { governedRepo, makeKey, ROOT } from "../support/index.js";
 
@@ -11,7 +12,22 @@ export const scenario = (name, fields) => ({
   [`.fitness-gate/scenarios/${name}.json`]: { command: "cli", ...fields },
 });
 
-/** A governed project. With `tools`, its node_modules is a link to this repository's. */
+const TOOLS = "esbuild tsx typescript ts-node openai @types/node @ts-morph/common @anthropic-ai/sdk".split(
+  " ",
+);
+const PROGRAMS = "esbuild tsx tsc ts-node".split(" ");
+
+/** A checkout links each package, so a few of them cost far less than all. */
+function linkTools(modules) {
+  const own = join(ROOT, "node_modules");
+  for (const name of [...TOOLS, ...PROGRAMS.map((it) => `.bin/${it}`)]) {
+    const target = join(own, name);
+    mkdirSync(dirname(join(modules, name)), { recursive: true });
+    symlinkSync(name.startsWith(".") ? readlinkSync(target) : target, join(modules, name));
+  }
+}
+
+/** A governed project. With `tools`, it has this repository's compilers and model clients. */
 export function project(files, policy = {}, { tools = false } = {}) {
   const all = {
     "package.json": { name: "app", type: "module" },
@@ -19,9 +35,12 @@ export function project(files, policy = {}, { tools = false } = {}) {
     ...files,
   };
   const repo = governedRepo(all, { commands: { cli: "node src/cli.js" }, ...policy }, (key ??= makeKey()));
-  if (tools) symlinkSync(join(ROOT, "node_modules"), join(repo.dir, "node_modules"));
+  if (tools) linkTools(join(repo.dir, "node_modules"));
   return repo;
 }
+
+/** Runs some checks through the library, which costs far less than starting the command. */
+export const judge = (repo, only = ["reachability"]) => runGate({ cwd: repo.dir, only });
 
 /** The results of a project's scenarios, by name, and the symbols that ran. */
 export async function measure(repo, options = {}) {

@@ -15,6 +15,7 @@ import { measureBoth, type Trees } from "./both.js";
 import { CallerFinder } from "./judge/callers.js";
 import { compareFunctions } from "./judge/compare.js";
 import { deletionFindings, lapseFinding, mustRunFindings, parseTarget } from "./judge/functions.js";
+import { pairFunctions } from "./judge/pairs.js";
 import { canAffectScenarios } from "./judge/relevance.js";
 import { buildFinding, editFindings, resultFindings } from "./judge/scenarios.js";
 import type { Measurement } from "./measure.js";
@@ -48,7 +49,7 @@ export async function judgeReachability(patch: Patch, options: PatchOptions): Pr
   const changes = changedFiles(before.snapshot, after.snapshot);
   const edits = editFindings(changes);
   const scenarios = await loadScenarios(after.snapshot);
-  if (!(await canAffectScenarios(patch, changes))) {
+  if (!(await canAffectScenarios(patch, after.snapshot, changes))) {
     return { findings: [], status: "skipped", summary: "no changed file can affect a scenario" };
   }
   const { checkout, now, base } = await measureBoth(session, patch, scenarios, options);
@@ -99,9 +100,10 @@ function refuseBlindRun({ scenarios, files }: Measurement): void {
   const reasons = scenarios.flatMap(({ name, problem, ignored }) =>
     problem ? [`"${name}" ${problem}`] : ignored.map((it) => `"${name}" started ${it}`),
   );
+  const output = scenarios.find((it) => it.output)?.output;
   throw new GateError(
-    `No scenario gave coverage of production code: ${listSome(reasons, 2) || "none of it was loaded"}.`,
-    "Point the policy's `commands` at the program's real entry point, run by Node. Compile in `build`, not in the command.",
+    `No scenario gave coverage of production code: ${listSome(reasons, 2) || "none of it was loaded"}.${output ? `\n${output}` : ""}`,
+    "Point the policy's `commands` at the program's real entry point, run by Node. Install and compile in `install` and `build`, not in the command.",
   );
 }
 
@@ -119,15 +121,19 @@ async function functionFindings(
   { before, after, now, changes, failedBefore }: Facts,
 ): Promise<Finding[]> {
   const mayHaveMoved = changes.some((it) => !it.before) && changes.some((it) => !it.after);
+  const renames = mayHaveMoved
+    ? await findRenames(patch.repository, patch.before, patch.after)
+    : new Map<string, string>();
+  const sources = await session.sourcesOf(patch.after);
+  const earlier = { functions: before, sources: await session.sourcesOf(patch.before) };
   const { lapses, deleted } = compareFunctions({
     before,
     after,
-    renames: mayHaveMoved ? await findRenames(patch.repository, patch.before, patch.after) : new Map(),
+    pairs: await pairFunctions(earlier, { functions: after, sources }, renames, session.production.has),
     isProduction: session.production.has,
     loaded: new Set(now.files.keys()),
     failing: new Set([...failedScenarios(now)].filter((name) => !failedBefore.includes(name))),
   });
-  const sources = await session.sourcesOf(patch.after);
   const callers = new CallerFinder(sources, session.productionFiles(sources), now);
   const ignored = now.scenarios.flatMap(({ name, ignored }) => ignored.map((it) => `in "${name}", ${it}`));
   const findings: Finding[] = [];

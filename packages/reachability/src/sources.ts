@@ -1,6 +1,10 @@
 import { extname } from "node:path";
 import { decodeText, isRegularFile, type Snapshot } from "#core";
 import { isSourcePath, loadFunctionReader, type SourceFunction } from "#source";
+import { isBuiltFromOthers, mapAddressOf } from "./generated.js";
+
+/** What makes source of a file without an extension, such as bin/app. */
+const NODE_SCRIPT = /^#!.*\b(node|tsx|ts-node)\b/;
 
 /** Lists of functions, by blob and extension. They depend on nothing else, so trees and runs can share them. */
 export type FunctionStore = Map<string, SourceFunction[]>;
@@ -8,6 +12,8 @@ export type FunctionStore = Map<string, SourceFunction[]>;
 /** The committed source files of one tree, each read and parsed at most once. */
 export class Sources {
   private readonly texts = new Map<string, Promise<string>>();
+  /** Lists that depend on other files too, so the store cannot hold them. */
+  private readonly ofThisTree = new Map<string, SourceFunction[]>();
 
   constructor(
     readonly snapshot: Snapshot,
@@ -15,7 +21,9 @@ export class Sources {
   ) {}
 
   has(path: string): boolean {
-    return isSourcePath(path) && isRegularFile(this.snapshot.files.get(path));
+    const entry = this.snapshot.files.get(path);
+    const mayBeScript = extname(path) === "" && (entry?.mode === "100755" || /(^|\/)bin\//.test(path));
+    return (isSourcePath(path) || mayBeScript) && isRegularFile(entry);
   }
 
   keyOf(path: string): string {
@@ -38,18 +46,23 @@ export class Sources {
 
   async functionsOf(paths: readonly string[]): Promise<Map<string, SourceFunction[]>> {
     const wanted = paths.filter((path) => this.has(path));
-    const unknown = wanted.filter((path) => !this.store.has(this.keyOf(path)));
+    const known = (path: string): SourceFunction[] | undefined =>
+      this.ofThisTree.get(path) ?? this.store.get(this.keyOf(path));
+    const unknown = wanted.filter((path) => !known(path));
     if (unknown.length > 0) {
       const [reader, texts] = await Promise.all([loadFunctionReader(), this.textsOf(unknown)]);
       for (const [path, text] of texts) {
-        if (this.store.has(this.keyOf(path))) continue;
-        // Committed build output stands for its sources, which are listed in its place.
-        const isOutput =
-          /\.[cm]?js$/.test(path) &&
-          /^\/\/# sourceMappingURL=\S+\s*$/.test(text.slice(text.trimEnd().lastIndexOf("\n") + 1));
-        this.store.set(this.keyOf(path), isOutput ? [] : reader.listFunctions(path, text));
+        if (known(path)) continue;
+        const address = mapAddressOf(path, text);
+        const isListed =
+          address === undefined
+            ? isSourcePath(path) || NODE_SCRIPT.test(text)
+            : !(await isBuiltFromOthers(this.snapshot, path, address));
+        const functions = isListed ? reader.listFunctions(path, text) : [];
+        if (address === undefined) this.store.set(this.keyOf(path), functions);
+        else this.ofThisTree.set(path, functions);
       }
     }
-    return new Map(wanted.map((path) => [path, this.store.get(this.keyOf(path))!]));
+    return new Map(wanted.map((path) => [path, known(path)!]));
   }
 }

@@ -3,7 +3,8 @@ import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { isInside, readIfPresent, type Repository } from "#core";
 
-const PASSED_ON = /^(LANG|LANGUAGE|LC_[A-Z]+|TZ)$/;
+/** Not all of `LC_*`: SSH forwards those, so people put other things in them. */
+const PASSED_ON = /^(LANG|LANGUAGE|LC_(ALL|COLLATE|CTYPE|MESSAGES|MONETARY|NUMERIC|TIME)|TZ)$/;
 
 /** They choose which code runs, or where the gate looks for its results. */
 const RESERVED =

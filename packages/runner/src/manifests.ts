@@ -72,17 +72,20 @@ const LOCKFILES = [
 /** Whether the working tree, and each of these trees, all ask for the same packages. */
 export async function sameDependencies(workingTree: string, trees: readonly Snapshot[]): Promise<boolean> {
   // Lockfiles that git ignores say nothing about a tree.
-  const names = [...LOCKFILES.filter((name) => trees.some(({ files }) => files.has(name))), "package.json"];
+  const locks = trees.flatMap(({ files }) =>
+    [...files.keys()].filter((it) => LOCKFILES.includes(basename(it))),
+  );
+  const names = [...new Set(locks), "package.json"];
   const onDisk = await Promise.all(
     names.map(async (name) => [name, await readIfPresent(join(workingTree, name))] as const),
   );
   const versions = [new Map(onDisk), ...(await Promise.all(trees.map((tree) => tree.read(names))))];
   const wishes = versions.map((files) => {
     const { dependencies, devDependencies, optionalDependencies } = parseManifest(files.get("package.json"));
-    const locks = names
+    const texts = names
       .slice(0, -1)
       .map((name) => files.get(name)?.toString("latin1").replaceAll("\r\n", "\n"));
-    return JSON.stringify([dependencies, devDependencies, optionalDependencies, locks]);
+    return JSON.stringify([dependencies, devDependencies, optionalDependencies, texts]);
   });
   return new Set(wishes).size === 1;
 }

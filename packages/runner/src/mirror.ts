@@ -14,8 +14,8 @@ import { join } from "node:path";
 import { runTool } from "#core";
 
 /**
- * Copies a directory without its node_modules, and on each later call undoes whatever has happened to the
- * copy since. It leaves alone the paths in `spared`.
+ * Copies a directory, and on each later call undoes whatever has happened to the copy since. It neither
+ * copies nor touches the paths in `spared`.
  */
 export function mirror(from: string, to: string, spared: readonly string[]): () => void {
   const stamps = new Map<string, string>();
@@ -37,7 +37,9 @@ export function mirror(from: string, to: string, spared: readonly string[]): () 
       stamps.set(target, stampOf(target));
     }
     if (!isDirectory) return;
-    const entries = readdirSync(source, { withFileTypes: true }).filter((it) => it.name !== "node_modules");
+    const entries = readdirSync(source, { withFileTypes: true }).filter(
+      ({ name }) => name !== "node_modules" || !spared.includes(join(target, name)),
+    );
     const names = new Set(entries.map(({ name }) => name));
     for (const name of isFresh ? [] : readdirSync(target))
       if (!names.has(name) && !spared.includes(join(target, name))) removeTree(join(target, name));

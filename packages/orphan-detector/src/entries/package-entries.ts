@@ -112,7 +112,14 @@ export class PackageEntries {
       }
     }
     for (const { run, named } of commands.map((line) => this.#filesIn(line))) {
-      const files = [...run, ...named].filter((file) => this.project.roleOf(file) === "production");
+      // What the policy starts is production, even in scripts/.
+      const files = [
+        ...run.filter(
+          (file) =>
+            this.project.roleOf(file) !== "test" && !/\.config\./.test(file) && !BUILD_SCRIPT.test(file),
+        ),
+        ...named.filter((file) => this.project.roleOf(file) === "production"),
+      ];
       for (const file of files)
         this.entries.push({ file, kind: "program", reason: "a command of the policy" });
     }

@@ -1,5 +1,5 @@
 import { isBuiltin } from "node:module";
-import { join } from "node:path";
+import { join, parse } from "node:path";
 import { loadFunctionReader, roleOfPath } from "#source";
 import { LIBRARY_SCRIPT } from "../scenario/launch.js";
 import type { Scenario } from "../scenario/schema.js";
@@ -55,7 +55,8 @@ function flawOf({ origin, traced }: OwnScript, isMain: boolean, standards: Stand
     return isLibraryScript ? undefined : "is not as it was committed or built";
   }
   const sources = traced.sources.length > 0 ? traced.sources : [origin.file];
-  if (sources.some((file) => roleOfPath(file) === "test" && !production.has(file))) return NOT_PRODUCTION;
+  const isOwnProgram = isMain && sources.length === 1;
+  if (sources.some((file) => isTest(file, isOwnProgram, production))) return NOT_PRODUCTION;
   // Build output without a map is accepted here, so that it is reported for what it is.
   if (traced.sources.length === 0 && origin.kind === "built") return undefined;
   if (filesNamedIn(lines).includes(origin.file) || sources.some((it) => production.entries.includes(it)))
@@ -70,8 +71,18 @@ function flawOf({ origin, traced }: OwnScript, isMain: boolean, standards: Stand
   return isShipped ? undefined : NOT_PRODUCTION;
 }
 
+/** Production may import from a folder named `test`, but it does not make a test its own by starting it. */
+function isTest(file: string, isStarted: boolean, production: Production): boolean {
+  if (roleOfPath(file) !== "test") return false;
+  if (!production.has(file) || file.includes(".test.")) return true;
+  return isStarted && (!production.entries.includes(file) || /^tests?\/|__tests__\/|\.spec\./.test(file));
+}
+
+/** By its path from the root, or from any folder after `node`, as in `cd src && node poke`. */
 function mentions({ args, stdin, env, files, model, steps }: Scenario, file: string): boolean {
-  return JSON.stringify([args, stdin, env, Object.values(files ?? {}), model, steps]).includes(file);
+  const text = JSON.stringify([args, stdin, env, Object.values(files ?? {}), model, steps]);
+  const started = [...text.matchAll(/\b(?:node|tsx)(?: -\S+)* +([^\s"\\;&|]+)/g)];
+  return text.includes(file) || started.some(([, path]) => parse(path!).name === parse(file).name);
 }
 
 function isSettingsFile({ origin }: OwnScript): boolean {

@@ -52,10 +52,15 @@ export function readProcesses(directory: string): NodeProcess[] {
       urls: [...compiled.values()].flatMap((scripts) => Object.values(scripts).map(({ url }) => url)),
       read() {
         const buffers = files.map((it) => readInside(directory, join(directory, it)) ?? Buffer.alloc(0));
-        return {
-          buffers,
-          scripts: buffers.flatMap((dump, at) => scriptsOf(dump, compiled.get(threadOf(files[at]!)))),
-        };
+        const maps = buffers.map(mapsOf);
+        const scripts = buffers.flatMap((dump, at) => {
+          const thread = threadOf(files[at]!);
+          // What the preload took has no maps of its own.
+          const cached: Maps = (url) =>
+            maps.flatMap((it, other) => (threadOf(files[other]!) === thread ? (it(url) ?? []) : []))[0];
+          return scriptsOf(dump, cached, compiled.get(thread));
+        });
+        return { buffers, scripts };
       },
     };
   });
@@ -65,16 +70,21 @@ const CACHE_KEY = ',"source-map-cache":';
 /** Inside a JSON string its quotes would be escaped, so it marks nothing but the start of a script. */
 const SCRIPT_KEY = '{"scriptId":';
 
-/** The functions and source maps of dependencies are most of a dump, so each is parsed only on demand. */
-function scriptsOf(dump: Buffer, compiled: CompiledScripts = {}): LoadedScript[] {
-  const cut = dump.indexOf(CACHE_KEY);
+type Maps = (url: string) => CachedMap | undefined;
+
+function mapsOf(dump: Buffer): Maps {
   let cache: Record<string, CachedMap> | undefined;
-  const cached = (url: string): CachedMap | undefined => {
-    if (cut !== -1) cache ??= parse(dump.subarray(cut + CACHE_KEY.length, dump.lastIndexOf("}")));
-    return cache?.[url];
+  return (url) => {
+    const cut = cache ? -1 : dump.indexOf(CACHE_KEY);
+    if (cut !== -1) cache = parse(dump.subarray(cut + CACHE_KEY.length, dump.lastIndexOf("}")));
+    return (cache ??= {})[url];
   };
+}
+
+/** The functions and source maps of dependencies are most of a dump, so each is parsed only on demand. */
+function scriptsOf(dump: Buffer, cached: Maps, compiled: CompiledScripts = {}): LoadedScript[] {
   const scripts: LoadedScript[] = [];
-  const end = dump.lastIndexOf("]", cut);
+  const end = dump.lastIndexOf("]", dump.indexOf(CACHE_KEY));
   for (let at = dump.indexOf(SCRIPT_KEY), next; at !== -1; at = next) {
     next = dump.indexOf(SCRIPT_KEY, at + 1);
     const json = dump.subarray(at, next === -1 ? end : next - 1);

@@ -21,3 +21,6 @@ export interface ProcessStart {
 
 /** What it writes as `scripts-PID-THREAD.json` when a thread ends: the text that V8 compiled, by script id. */
 export type CompiledScripts = Record<string, { url: string; text: string }>;
+
+/** A file of this name among the dumps has V8 count every block, for c8's reports. */
+export type KeepCounts = "keep-counts";

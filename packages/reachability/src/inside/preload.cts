@@ -1,17 +1,25 @@
 // Loaded into every Node process and worker of a scenario, so that none of them loses its coverage.
 import childProcess = require("node:child_process");
 import fs = require("node:fs");
+import type inspector = require("node:inspector");
 import Module = require("node:module");
 import path = require("node:path");
+import urls = require("node:url");
 import threads = require("node:worker_threads");
-import type { CompiledScripts, ProcessStart } from "./job.mjs" with { "resolution-mode": "import" };
+import type { CompiledScripts, KeepCounts, ProcessStart } from "./job.mjs" with {
+  "resolution-mode": "import",
+};
 
 const dumps = process.env.NODE_V8_COVERAGE;
 const mark = process.env.FITNESS_GATE_RUN;
 const ownOption = `--require ${JSON.stringify(__filename)}`;
 const SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGTERM: 15 };
 // The program may replace these with mocks or restrict them.
-const { writeFileSync } = fs;
+const { readFileSync, writeFileSync } = fs;
+const keepsCounts = !dumps || fs.existsSync(path.join(dumps, "keep-counts" satisfies KeepCounts));
+const profiler = keepsCounts ? undefined : stopCounting();
+const scripts: CompiledScripts = {};
+let taken = 0;
 
 if (dumps) {
   followChildren();
@@ -45,21 +53,73 @@ function mainScript(): string | undefined {
   }
 }
 
-/** Loaders compile other text than the file holds, and only that text explains V8's offsets. */
-function saveScripts(): void {
-  const scripts: CompiledScripts = {};
-  const session = new (require("node:inspector") as typeof import("node:inspector")).Session();
+function connect(): inspector.Session | undefined {
   try {
+    const session = new (require("node:inspector") as typeof inspector).Session();
     session.connect();
+    return session;
   } catch {
     // The parent process of `node --test` has no inspector.
-    return;
+    return undefined;
   }
-  session.on("Debugger.scriptParsed", ({ params: { url, scriptId } }) => {
-    if (url !== "" && !url.startsWith("node:") && !url.includes("/node_modules/"))
-      scripts[scriptId] = { url, text: "" };
-  });
+}
+
+/**
+ * Node has V8 count every block, which slows busy code several times over. Whether a function ran is
+ * all that matters here. The mode belongs to the thread, so Node still writes the dump. The session
+ * stays open, since closing it would end the mode.
+ */
+function stopCounting(): inspector.Session | undefined {
+  const session = connect();
+  session?.post("Profiler.enable");
+  session?.post("Profiler.startPreciseCoverage", { callCount: false, detailed: false });
+  return session;
+}
+
+/** Loaders compile other text than the file holds, and only that text explains V8's offsets. */
+function saveScripts(): void {
+  if (!readFromFiles()) readFromDebugger();
+  save(`scripts-${process.pid}-${threads.threadId}.json`, scripts);
+}
+
+function isOwn(url: string): boolean {
+  return url !== "" && !url.startsWith("node:") && !url.includes("/node_modules/");
+}
+
+/** False unless every script is as long as its file, which shows that no loader rewrote it. */
+function readFromFiles(): boolean {
+  let result: inspector.Profiler.ScriptCoverage[] | undefined;
   // On the session's own thread, each answer comes before `post` returns.
+  profiler?.post(
+    "Profiler.takePreciseCoverage",
+    (error, answer) => (result = error ? undefined : answer.result),
+  );
+  if (!result) return false;
+  // What has been taken is left out of Node's own dump.
+  save(`coverage-${process.pid}-taken${++taken}-${threads.threadId}.json`, { result });
+  return result.every(({ scriptId, url, functions: [first] }) => {
+    if (!isOwn(url) || scriptId in scripts) return true;
+    try {
+      const file = url.startsWith("file:") ? urls.fileURLToPath(url) : url;
+      if (file === __filename) return true;
+      const text = readFileSync(file, "utf8");
+      const whole = first?.ranges[0];
+      if (whole?.startOffset !== 0 || whole.endOffset !== text.length) return false;
+      scripts[scriptId] = { url, text };
+      return true;
+    } catch {
+      return false;
+    }
+  });
+}
+
+/** Slow, since the debugger first hashes every script, those of dependencies too. */
+function readFromDebugger(): void {
+  const session = connect();
+  if (!session) return;
+  session.on("Debugger.scriptParsed", ({ params: { url, scriptId } }) => {
+    if (isOwn(url)) scripts[scriptId] = { url, text: "" };
+  });
   session.post("Debugger.enable");
   for (const [scriptId, script] of Object.entries(scripts)) {
     session.post("Debugger.getScriptSource", { scriptId }, (error, answer) => {
@@ -68,7 +128,6 @@ function saveScripts(): void {
     });
   }
   session.disconnect();
-  save(`scripts-${process.pid}-${threads.threadId}.json`, scripts);
 }
 
 /** A signal's default action writes no coverage, and raising it again would lose that of live workers. */

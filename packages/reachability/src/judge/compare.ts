@@ -1,11 +1,10 @@
-import { matchDeclarations } from "#source";
 import { hasRun, isNamed, type Observed } from "../evidence.js";
 
 export interface Comparison {
   before: readonly Observed[];
   after: readonly Observed[];
-  /** Files that moved: new path to old path. */
-  renames: ReadonlyMap<string, string>;
+  /** What each function was before, unless it was added. */
+  pairs: ReadonlyMap<Observed, Observed>;
   isProduction: (path: string) => boolean;
   /** The files that some scenario loaded. */
   loaded: ReadonlySet<string>;
@@ -22,15 +21,7 @@ export interface Lapse {
 
 /** Compares the functions of two trees. `deleted` are those that ran before, and are gone. */
 export function compareFunctions(comparison: Comparison): { lapses: Lapse[]; deleted: Observed[] } {
-  const { before, after, renames, isProduction, loaded } = comparison;
-  const pairs = new Map([
-    ...matchDeclarations(before.filter(isNamed), after.filter(isNamed), renames),
-    ...matchDeclarations(
-      before.filter((it) => !isNamed(it)),
-      after.filter((it) => !isNamed(it)),
-      renames,
-    ),
-  ]);
+  const { before, after, pairs, isProduction, loaded } = comparison;
   const keyOf = (file: string, start: number | undefined): string => `${start} ${file}`;
   const byStart = new Map(after.map((fn) => [keyOf(fn.file, fn.start), fn]));
   const blamed = new Set<Observed | undefined>();

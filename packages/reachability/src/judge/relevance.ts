@@ -1,5 +1,5 @@
-import { basename } from "node:path";
-import { APPROVALS_DIRECTORY, type FileChange, type Patch } from "#core";
+import { basename, posix } from "node:path";
+import { APPROVALS_DIRECTORY, type FileChange, type Patch, type Snapshot } from "#core";
 import { roleOfPath } from "#source";
 
 const PAPERWORK =
@@ -9,7 +9,11 @@ const PAPERWORK =
  * Whether a change could alter what a scenario does. Any file could be a prompt, so only the project's
  * own paperwork is ruled out, and only while nothing else in the tree names it or its folder.
  */
-export async function canAffectScenarios(patch: Patch, changes: readonly FileChange[]): Promise<boolean> {
+export async function canAffectScenarios(
+  patch: Patch,
+  tree: Snapshot,
+  changes: readonly FileChange[],
+): Promise<boolean> {
   const paths = changes.map(({ path }) => path).filter((path) => !path.startsWith(`${APPROVALS_DIRECTORY}/`));
   if (!paths.every((path) => PAPERWORK.test(path))) return true;
   if (paths.length === 0) return false;
@@ -17,6 +21,12 @@ export async function canAffectScenarios(patch: Patch, changes: readonly FileCha
     basename(path).replace(/\.[^.]+$/, ""),
     ...(path.includes("/") ? ['"docs', "'docs", "`docs", "/docs", " docs/"] : []),
   ]);
+  // `git grep` passes over links, and a prompt may be one.
+  const links = [...tree.files].flatMap(([path, { mode }]) => (mode === "120000" ? [path] : []));
+  for (const [path, target] of await tree.read(links.filter((it) => !PAPERWORK.test(it)))) {
+    const end = posix.join(posix.dirname(path), target.toString());
+    if (PAPERWORK.test(end) || /^docs(\/|$)/.test(end)) return true;
+  }
   const args = ["grep", "--no-textconv", "--no-color", "-a", "-l", "-z", "-F", "-f", "-", patch.after];
   const listing = await patch.repository.text(args, {
     input: `${[...new Set(names)].join("\n")}\n`,

@@ -43,13 +43,17 @@ export function resultFindings(
 }
 
 export function buildFinding({ stage, command, ending }: BuildFailure): Finding {
+  const output = lastLines(`${ending.stdout}${ending.stderr}`);
+  const modulesHint = /EROFS|read-only file system/i.test(output)
+    ? " Reused packages are read-only: if it writes into one, the policy needs `install` and `runner.reuseModules: false`."
+    : "";
   return createFinding("build-failed", {
     message: `The ${stage} command \`${command}\` ${describeEnding(ending)}.`,
     fix:
       stage === "build"
-        ? "Mend the build. It runs in a fresh checkout, which holds only committed files."
+        ? `Mend the build. It runs in a fresh checkout, which holds only committed files.${modulesHint}`
         : "Make the lockfile agree with package.json, and check that the registry answers without a token.",
-    evidence: { stage, command, output: lastLines(`${ending.stdout}${ending.stderr}`) },
+    evidence: { stage, command, output },
   });
 }
 

@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { shellWord } from "#core";
 import type { Command, Copy } from "#runner";
-import type { Job } from "../inside/job.mjs";
+import type { Job, KeepCounts } from "../inside/job.mjs";
 import { inputText } from "../inside/text.mjs";
 import { DEFAULT_SCENARIO_SECONDS, listOf, type ScenarioSettings } from "../settings.js";
 import { isServer } from "./expectations.js";
 import type { Scenario } from "./schema.js";
 
 export const PRELOAD = fileURLToPath(new URL("../inside/preload.cjs", import.meta.url));
+const PRELOAD_OPTION = `--require ${JSON.stringify(PRELOAD)}`;
 const DRIVER = fileURLToPath(new URL("../inside/driver.mjs", import.meta.url));
 
 /** At the root, so that a package can import itself by name. */
@@ -24,10 +25,16 @@ export interface Launch {
 }
 
 /** How to start a scenario in a copy, under coverage. */
-export function prepareLaunch(scenario: Scenario, settings: ScenarioSettings, copy: Copy): Launch {
+export function prepareLaunch(
+  scenario: Scenario,
+  settings: ScenarioSettings,
+  copy: Copy,
+  keepCounts: boolean,
+): Launch {
   const dumps = join(copy.scratch, "dumps");
   const problemFile = join(copy.scratch, "problem");
   mkdirSync(dumps);
+  if (keepCounts) writeFileSync(join(dumps, "keep-counts" satisfies KeepCounts), "");
   const most = settings.timeoutSeconds ?? DEFAULT_SCENARIO_SECONDS;
   const node = realpathSync(process.execPath);
   const shared = {
@@ -35,7 +42,7 @@ export function prepareLaunch(scenario: Scenario, settings: ScenarioSettings, co
     readable: [join(PRELOAD, ".."), node],
     awaitChildren: true,
   };
-  const line = commandLine(scenario, settings);
+  const line = `PATH=${shellWord(writeNodeShim(copy))}:$PATH; ${commandLine(scenario, settings)}`;
   const input = inputText(scenario.stdin);
   const env = {
     ...scenario.env,
@@ -43,7 +50,7 @@ export function prepareLaunch(scenario: Scenario, settings: ScenarioSettings, co
     // Code from a cache carries no counters.
     NODE_DISABLE_COMPILE_CACHE: "1",
     JITI_SOURCE_MAPS: "1",
-    NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`,
+    NODE_OPTIONS: PRELOAD_OPTION,
   };
   if (!scenario.model && !scenario.steps && !scenario.server) {
     return { command: { ...shared, line, input, env }, dumps, problemFile };
@@ -66,6 +73,24 @@ export function prepareLaunch(scenario: Scenario, settings: ScenarioSettings, co
     dumps,
     problemFile,
   };
+}
+
+/** A script such as `NODE_OPTIONS=--no-warnings node cli.js` drops the preload, and this `node` puts it back. */
+function writeNodeShim({ scratch }: Copy): string {
+  const directory = join(scratch, "bin");
+  const script = `#!/bin/sh
+own=${shellWord(PRELOAD_OPTION)}
+case $NODE_OPTIONS in *"$own"*) ;; *) export NODE_OPTIONS="$own $NODE_OPTIONS" ;; esac
+set -f
+IFS=:
+for it in $PATH; do
+  [ -f "$it/node" ] && [ -x "$it/node" ] && ! [ "$it/node" -ef "$0" ] && exec "$it/node" "$@"
+done
+exec ${shellWord(process.execPath)} "$@"
+`;
+  mkdirSync(directory);
+  writeFileSync(join(directory, "node"), script, { mode: 0o755 });
+  return directory;
 }
 
 function commandLine({ command: name, args = [] }: Scenario, { commands }: ScenarioSettings): string {

@@ -49,7 +49,12 @@ async function runInCopy(
   anyStatus: boolean,
 ): Promise<Attempt> {
   const started = performance.now();
-  const { command, dumps, problemFile } = prepareLaunch(scenario, context.settings, copy);
+  const { command, dumps, problemFile } = prepareLaunch(
+    scenario,
+    context.settings,
+    copy,
+    context.reports !== undefined,
+  );
   const ending = await copy.run(command);
   const { dumps: written, ...coverage } = await collectCoverage(dumps, copy, scenario, context);
   const miss = firstMiss(scenario, ending, anyStatus || isServer(scenario), (path) =>
@@ -74,7 +79,8 @@ function explain(
 export function outputOf({ ending }: Attempt): string {
   return ending
     ? [ending.stdout, ending.stderr]
-        .map((it) => lastLines(it, 12))
+        // Node's own frames would push the error's message out.
+        .map((it) => lastLines(it.slice(-20_000).replace(/^ +at .*\bnode:internal\/.*\n/gm, ""), 12))
         .filter(Boolean)
         .join("\n")
     : "";

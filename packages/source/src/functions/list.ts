@@ -1,6 +1,6 @@
-import { fingerprintOf, symbolOf } from "../names.js";
+import { fingerprintOf } from "../names.js";
 import { lineOf, parse, ts } from "../syntax.js";
-import { bindingOf, isFailureListener, registeredName, type FileNames } from "./naming.js";
+import { boundName, isFailureListener, registeredName, type FileNames } from "./naming.js";
 
 export interface SourceFunction {
   /** For an unnamed function, the symbol of the nearest named one around it, or "". */
@@ -26,7 +26,7 @@ export function listFunctions(path: string, text: string): SourceFunction[] {
     const outer = ts.findAncestor(node.parent, (it) => listed.has(it));
     const parent = outer && listed.get(outer);
     if ((outer && listeners.has(outer)) || isFailureListener(node, names)) listeners.add(node);
-    const bound = bindingOf(node) && symbolOf(node);
+    const bound = boundName(node);
     const name = bound ?? registeredName(node, names);
     const isNamed = name !== undefined && !listeners.has(node);
     listed.set(node, {

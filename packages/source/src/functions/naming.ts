@@ -1,3 +1,4 @@
+import { symbolOf } from "../names.js";
 import { ts } from "../syntax.js";
 
 /** What a file as a whole says about its names. */
@@ -17,6 +18,11 @@ const TAKES_TEXT =
 const REGISTERS = /^(register\w*|(add|define)?(Tool|Command)|tool|command)$/;
 /** They end a chain that a string began, as in `command("sync").action(...)`. */
 const ENDS_CHAIN = /^(action|handler|get|post|put|patch|delete|all)$/;
+/** They give back a function that stands for the one that they are given. */
+const WRAPS = /^(with[A-Z]\w*|wrap\w*|memo(i[sz]e)?|debounce|throttle|asyncHandler)$/;
+const { SyntaxKind: Kind } = ts;
+const CHOOSES = new Set([Kind.QuestionQuestionToken, Kind.BarBarToken, Kind.AmpersandAmpersandToken]);
+const FILLS_IN = new Set([Kind.QuestionQuestionEqualsToken, Kind.BarBarEqualsToken]);
 
 /** The expression as its surroundings see it, past brackets and type assertions. */
 function outermost(node: ts.Node): ts.Node {
@@ -29,17 +35,52 @@ function outermost(node: ts.Node): ts.Node {
   return wraps ? outermost(parent) : node;
 }
 
+/** The symbol of the variable or property that holds a function. */
+export function boundName(node: ts.FunctionLikeDeclaration): string | undefined {
+  if (!ts.isExpression(node)) return symbolOf(node);
+  const value = carrierOf(node);
+  const { parent } = value;
+  if (ts.isBinaryExpression(parent) && parent.right === value && FILLS_IN.has(parent.operatorToken.kind))
+    return ts.isElementAccessExpression(parent.left)
+      ? undefined
+      : parent.left.getText().replace(/^this\./, "");
+  return binds(parent) ? symbolOf(value === outermost(node) ? node : value) : undefined;
+}
+
+/** The outermost expression whose value may be this function, or a wrapped form of it. */
+function carrierOf(node: ts.Node): ts.Node {
+  const value = outermost(node);
+  const { parent } = value;
+  if (ts.isConditionalExpression(parent)) return carrierOf(parent);
+  if (ts.isBinaryExpression(parent) && CHOOSES.has(parent.operatorToken.kind)) return carrierOf(parent);
+  if (
+    ts.isPropertyAccessExpression(parent) &&
+    parent.name.text === "bind" &&
+    ts.isCallExpression(parent.parent)
+  )
+    return carrierOf(parent.parent);
+  if (!ts.isCallExpression(parent) || !WRAPS.test(calleeName(parent))) return value;
+  if (!parent.arguments.some((it) => it === value) || ts.isStringLiteralLike(parent.arguments[0]!))
+    return value;
+  // Inside a function, `const result = withLock(() => ...)` is more often a call than a definition.
+  return ts.findAncestor(parent, ts.isFunctionLike) ? value : carrierOf(parent);
+}
+
 /** The declaration, property or assignment that binds a function. */
-export function bindingOf(node: ts.FunctionLikeDeclaration): ts.Node | undefined {
+function bindingOf(node: ts.FunctionLikeDeclaration): ts.Node | undefined {
   if (!ts.isExpression(node)) return node;
   const { parent } = outermost(node);
-  const binds =
+  return binds(parent) ? parent : undefined;
+}
+
+function binds(parent: ts.Node): boolean {
+  return (
     ts.isVariableDeclaration(parent) ||
     ts.isPropertyAssignment(parent) ||
     ts.isPropertyDeclaration(parent) ||
     ts.isExportAssignment(parent) ||
-    (ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken);
-  return binds ? parent : undefined;
+    (ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken)
+  );
 }
 
 /** The string under which a function is registered, as in `tool("search", ...)` or `tools["search"] = ...`. */
