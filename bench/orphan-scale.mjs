@@ -33,7 +33,7 @@ function measure(count, commits, args) {
     execFileSync("git", ["init", "--quiet", "--initial-branch=main"], { cwd });
     execFileSync("git", ["fast-import", "--quiet"], {
       cwd,
-      input: first + repeat(commits, (at) => commit(module(at % 50, at + 1)).trimEnd() + "\n"),
+      input: first + repeat(commits, (at) => commit(module(at % 50, at + 1))),
     });
     const samples = [1, 2, 3].map(() => timeProcess([...orphans, "--no-cache", ...args], cwd));
     return { ms: median(samples.map((it) => it.ms)), mib: median(samples.map((it) => it.mib)) };

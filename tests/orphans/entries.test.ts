@@ -214,6 +214,9 @@ test("given entries replace inference, and their exports are roots", async () =>
 });
 
 test("without an entry point there is no verdict", async () => {
+  await expect(judge({ "package.json": { main: "dist/a.js" }, "dist/a.js": PAIR })).rejects.toThrow(
+    "only to built or generated code",
+  );
   await expect(judge({ "package.json": {}, "src/a.ts": PAIR })).rejects.toThrow("No entry point was found");
   await expect(judge({ "src/main.ts": RUNS }, { entries: ["src/mian.ts"] })).rejects.toThrow(
     '"src/mian.ts" matches no source file',

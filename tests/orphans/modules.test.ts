@@ -149,6 +149,26 @@ const CASES = [
     [],
   ],
   [
+    "a computed sibling in lib/, which is source here",
+    {
+      ...start("node lib/main.js"),
+      "lib/main.js": `require("./" + process.argv[2])();`,
+      "lib/build.js": "module.exports = () => {};",
+      "lint.config.js": "module.exports = { idle() {} };",
+    },
+    [],
+  ],
+  [
+    "only a page makes a script's declarations global",
+    {
+      "package.json": { main: "a.js" },
+      "a.js": "function idle() {}",
+      "index.html": `<script src="page.js"></script><p onclick="greet()">`,
+      "page.js": "function greet() {}",
+    },
+    ["idle"],
+  ],
+  [
     "import.meta.glob and jiti",
     {
       "src/main.ts": `import { createJiti } from "jiti"; console.log(import.meta.glob("./pages/*.ts"));

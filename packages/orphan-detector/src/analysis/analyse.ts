@@ -71,7 +71,10 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
   });
   const first = entries
     .filter((it) => !isLater(it))
-    .map(({ file, kind }) => rootOf(file, kind !== "program"));
+    .map(({ file, kind, reason }) => ({
+      ...rootOf(file, kind !== "program"),
+      isInPage: reason.endsWith(".html"),
+    }));
   // Frameworks register components out of sight, so each one counts as used.
   const components = production.filter((path) => isComponentPath(path)).map((path) => rootOf(path, false));
   await walk.from([...first, ...components], Tier.live);
@@ -97,7 +100,12 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
   const tools = new Set(
     [...inferred.tools].filter((it) => !given || inferred.entries.every(({ file }) => file !== it)),
   );
-  return { ...analysis, ...(await findScope(program, tools, !given)) };
+  const scope = await findScope(program, tools, !given);
+  if (scope.judged.length > 0 || isBaseline) return { ...analysis, ...scope };
+  throw new GateError(
+    `The entry points, such as ${entries[0]!.file}, lead only to built or generated code, which is not judged.`,
+    'Run this where the source is. If it is here, set "outDir" and "rootDir" in a tsconfig, or pass --entry.',
+  );
 }
 
 /** The units that a place names: a file's top level, or its declarations of that name. */

@@ -67,7 +67,12 @@ export class Patterns {
   /** The source files that a pattern from the root matches. */
   matching(pattern: string, from: string): string[] {
     if (/\.(json|md|ya?ml|txt|css|html|node|wasm)$/.test(pattern)) return [];
-    for (const place of [...this.sources.origins(pattern), pattern]) {
+    const origins = this.sources.origins(pattern);
+    // A folder such as lib/ is build output only if it holds no source of its own.
+    const isOutput =
+      /(^|\/)dist\//.test(pattern) ||
+      this.sources.paths.some((it) => isUnder(folderOf(pattern), it) && this.sources.isBuilt(it));
+    for (const place of isOutput ? [...origins, pattern] : [pattern, ...origins]) {
       const start = folderOf(place.slice(0, place.search(/[*{]/) + 1));
       const rest = stemOf(below(start, place))
         .replace(/\.(\{[\w,]+\}|\*)$/, "")
@@ -75,10 +80,11 @@ export class Patterns {
       // An unknown part may span folders, but not so as to take in all that lies around the file itself.
       const deep = isUnder(start, from) ? [] : [`**/${rest}`];
       const matches = globMatcher([rest, `${rest}/index`, ...deep]);
-      const isTest = (path: string): boolean => roleOfPath(below(start, path)) === "test";
+      const isForTools = (path: string): boolean =>
+        roleOfPath(below(start, path)) === "test" || (/\.config\./.test(path) && !rest.includes("config"));
       const found = this.sources.paths.filter(
         (path) =>
-          isUnder(start, path) && path !== from && matches(stemOf(below(start, path))) && !isTest(path),
+          isUnder(start, path) && path !== from && matches(stemOf(below(start, path))) && !isForTools(path),
       );
       if (found.length > 0) return found;
     }

@@ -35,12 +35,16 @@ export class Walk {
   }
 
   /** A root that is a file's top level only runs, unless it is `open`: then others use what it exports. */
-  async from(roots: readonly { node: Node; open: boolean }[], tier: number): Promise<void> {
+  async from(
+    roots: readonly { node: Node; open: boolean; isInPage?: boolean }[],
+    tier: number,
+  ): Promise<void> {
     const reach = this.#reach;
     reach.tier = tier;
     reach.cause = undefined;
     for (const { node } of roots) reach.reach(node.module.node(0));
     for (const { node, open } of roots) this.#enter(node, open ? Access.api : 0);
+    for (const { node, isInPage } of roots) if (isInPage) this.#enterGlobals(node.module);
     for (;;) {
       this.#drain();
       const loads = this.#loads.take();
@@ -52,6 +56,7 @@ export class Walk {
         reach.reach(top);
         if (isOpen) this.#enter(top, Access.outside);
         else reach.useMember(top.module, "default");
+        if (isOpen) this.#enterGlobals(top.module);
       }
     }
   }
@@ -62,10 +67,14 @@ export class Walk {
     this.#reach.reach(node);
     if (access === 0) return;
     this.#flow.openValue(node.index === 0 ? module : node, access);
-    // The declarations of a classic script are globals.
-    if (node.index !== 0 || module.facts.style !== "script" || module.facts.imports.length > 0) return;
-    module.facts.units.forEach(({ parent, symbol }, index) => {
-      if (parent === 0 && symbol !== "") this.#enter(module.node(index), access);
+  }
+
+  /** The declarations of a classic script are globals, which its page may use. */
+  #enterGlobals(module: Module): void {
+    const { style, imports, units } = module.facts;
+    if (style !== "script" || imports.length > 0 || module.isTyped) return;
+    units.forEach(({ parent, symbol }, index) => {
+      if (parent === 0 && symbol !== "") this.#enter(module.node(index), Access.outside);
     });
   }
 
