@@ -34,7 +34,8 @@ interface Tally extends Variant {
 interface Topic {
   intent: string;
   domain: string;
-  tallies: Map<string, Tally>;
+  /** By chain, as JSON. Keeping the steps too would triple what the garbage collector has to move. */
+  tallies: Map<string, Omit<Tally, "steps">>;
 }
 
 /** Like tasks have one intent, one domain and like chains. Memory follows the variety, not the number. */
@@ -42,14 +43,14 @@ export function findTaskPatterns(tasks: Iterable<Task>, leastCount: number): Tas
   const topics = new Map<string, Topic>();
   for (const task of tasks) {
     const { id, at, intent, domain } = task;
-    const [name, steps] = [topicOf(task), withoutRepeats(task.chain)];
+    const name = topicOf(task);
     if (!topics.has(name)) topics.set(name, { intent, domain, tallies: new Map() });
     const { tallies } = topics.get(name)!;
-    const key = steps.join("\0");
+    const key = JSON.stringify(withoutRepeats(task.chain));
     const tally = tallies.get(key);
     const [successes, rounds] = [Number(task.success), task.rounds];
     if (!tally) {
-      tallies.set(key, { steps, count: 1, successes, rounds, first: at, last: at, latest: [id] });
+      tallies.set(key, { count: 1, successes, rounds, first: at, last: at, latest: [id] });
       continue;
     }
     tally.count++;
@@ -60,7 +61,9 @@ export function findTaskPatterns(tasks: Iterable<Task>, leastCount: number): Tas
   }
   return [...topics.values()]
     .flatMap((topic) =>
-      groupChains([...topic.tallies.values()])
+      groupChains(
+        [...topic.tallies].map(([key, tally]) => ({ steps: JSON.parse(key) as string[], ...tally })),
+      )
         .filter((group) => sum(group, "count") >= leastCount)
         .map((group) => describe(topic, group)),
     )
