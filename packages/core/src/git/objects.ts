@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { GateError } from "../errors.js";
 import { enforceLimit } from "../limits.js";
 import type { Snapshot, TreeEntry } from "../snapshot.js";
+import { Recent } from "./recent.js";
 import type { Repository } from "./repository.js";
 
 const SUBMODULE = "160000";
@@ -98,18 +99,21 @@ export function objectId(
 
 const snapshots = new WeakMap<Repository, Map<string, Promise<Snapshot>>>();
 const SNAPSHOTS_KEPT = 4;
+const listings = new Recent<Snapshot["files"]>(SNAPSHOTS_KEPT);
+const fileRows = new Recent<string>(16);
+const singleFiles = new Recent<Map<string, Buffer>>(4);
 
 /** The files of a tree or commit, given by full id. The checks of one run share a listing. */
 export function readSnapshot(repository: Repository, id: string): Promise<Snapshot> {
   const known = snapshots.get(repository) ?? new Map<string, Promise<Snapshot>>();
   snapshots.set(repository, known);
-  const snapshot = known.get(id) ?? listTree(repository, id);
+  const snapshot = known.get(id) ?? openTree(repository, id);
   known.set(id, snapshot);
   for (const oldest of known.keys()) if (known.size > SNAPSHOTS_KEPT) known.delete(oldest);
   return snapshot;
 }
 
-async function listTree(repository: Repository, tree: string): Promise<Snapshot> {
+async function listTree(repository: Repository, tree: string): Promise<Snapshot["files"]> {
   const rows = (await repository.run(["ls-tree", "-r", "-z", "--full-tree", tree])).stdout
     .toString()
     .split("\0");
@@ -123,6 +127,11 @@ async function listTree(repository: Repository, tree: string): Promise<Snapshot>
       id: row.slice(row.lastIndexOf(" ", tab) + 1, tab),
     });
   }
+  return files;
+}
+
+async function openTree(repository: Repository, tree: string): Promise<Snapshot> {
+  const files = await listings.get(repository, tree, "", () => listTree(repository, tree));
   const read: Snapshot["read"] = async (paths, upTo) => {
     const wanted = [...paths].flatMap((path) => {
       const entry = files.get(path);
@@ -145,17 +154,11 @@ export async function readTreeFile(
   tree: string,
   path: string,
 ): Promise<Buffer | undefined> {
-  const row = await repository.text([
-    "--literal-pathspecs",
-    "ls-tree",
-    "-z",
-    "--full-tree",
-    tree,
-    "--",
-    path,
-  ]);
+  const args = ["--literal-pathspecs", "ls-tree", "-z", "--full-tree", tree, "--", path];
+  const row = await fileRows.get(repository, tree, path, () => repository.text(args));
   const id = /^100\d{3} blob (\w+)\t/.exec(row)?.[1];
-  return id === undefined ? undefined : (await readObjects(repository, [id], () => path)).get(id);
+  if (id === undefined) return undefined;
+  return (await singleFiles.get(repository, id, "", () => readObjects(repository, [id], () => path))).get(id);
 }
 
 /** Files that moved between two trees, edited or not: new path to old path. */

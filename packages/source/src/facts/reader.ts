@@ -1,6 +1,7 @@
 import type { ts } from "../syntax.js";
 import { FactsBuilder } from "./builder.js";
 import { NOTHING, UNKNOWN, type Term, type Unit } from "./format.js";
+import { lineFinder } from "./lines.js";
 
 export interface Binding {
   /** Unset until the name is defined or first read. */
@@ -48,6 +49,8 @@ export class Reader extends FactsBuilder {
   readonly isTyped: boolean;
   readonly mayHaveVars: boolean;
 
+  #lineAt: ((position: number) => number) | undefined;
+
   constructor(
     readonly file: ts.SourceFile,
     private readonly handlers: Handlers[ts.SyntaxKind][],
@@ -69,7 +72,8 @@ export class Reader extends FactsBuilder {
   readonly #readChild = (child: ts.Node): void => void this.read(child);
 
   lineOf(node: ts.Node): number {
-    return this.file.getLineAndCharacterOfPosition(node.getStart(this.file)).line + 1;
+    this.#lineAt ??= lineFinder(this.file.text);
+    return this.#lineAt(node.getStart(this.file));
   }
 
   /** Starts a unit. One with a name can be reported. */
