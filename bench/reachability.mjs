@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { GATE_IDENTITY, NO_GIT_SETTINGS, openRepository, resolveCommit } from "#core";
 import { openCheckout } from "#runner";
+import { median } from "./timing.mjs";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const ROUNDS = Number(process.env.ROUNDS ?? 9);
@@ -24,7 +25,7 @@ const PROGRAMS = {
     console.log("done", connect().maxRetries);`,
 };
 
-const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
+const wholeMedian = (values) => Math.round(median(values));
 
 function project(program) {
   const cwd = mkdtempSync(join(tmpdir(), "reach-bench-"));
@@ -72,9 +73,11 @@ function timeProgram(cwd) {
     reach("no cache", "--no-cache");
   }
   // The first round fills the caches.
-  const bare = median(times.bare.slice(1));
+  const bare = wholeMedian(times.bare.slice(1));
   const cell = (ms) => `${ms} ms (${(ms / bare).toFixed(1)}x)`;
-  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, cell(median(all.slice(1)))]));
+  return Object.fromEntries(
+    Object.entries(times).map(([name, all]) => [name, cell(wholeMedian(all.slice(1)))]),
+  );
 }
 
 async function timeCheckout(directory) {
@@ -96,7 +99,9 @@ async function timeCheckout(directory) {
     if (round === 0)
       console.log(`${snapshot.files.size} files, dependencies ${dependencies}, ${confinement.kind}`);
   }
-  console.table(Object.fromEntries(Object.entries(times).map(([name, all]) => [name, `${median(all)} ms`])));
+  console.table(
+    Object.fromEntries(Object.entries(times).map(([name, all]) => [name, `${wholeMedian(all)} ms`])),
+  );
 }
 
 if (process.argv[2]) await timeCheckout(process.argv[2]);

@@ -1,10 +1,11 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import type { Ignore } from "ignore";
+import { errorCode } from "./errors.js";
 import { objectId, readObjects } from "./git/objects.js";
 import type { Repository } from "./git/repository.js";
 import { enforceLimit, LIMITS } from "./limits.js";
-import type { Snapshot, TreeEntry } from "./snapshot.js";
+import { SYMLINK, type Snapshot, type TreeEntry } from "./snapshot.js";
 import { decodeText } from "./text.js";
 
 const SKIPPED = new Set([".git", "node_modules"]);
@@ -20,7 +21,7 @@ class DiskEntry implements TreeEntry {
     readonly stats: Stats,
     private readonly format: Repository["objectFormat"],
   ) {
-    this.mode = stats.isSymbolicLink() ? "120000" : stats.mode & 0o100 ? "100755" : "100644";
+    this.mode = stats.isSymbolicLink() ? SYMLINK : stats.mode & 0o100 ? "100755" : "100644";
   }
 
   get bytes(): Buffer {
@@ -44,7 +45,7 @@ function diskEntry(path: string, format: Repository["objectFormat"]): DiskEntry 
     const stats = lstatSync(path);
     return stats.isFile() || stats.isSymbolicLink() ? new DiskEntry(path, stats, format) : undefined;
   } catch (error) {
-    if (/^(ENOENT|ENOTDIR)$/.test((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     throw error;
   }
 }

@@ -1,3 +1,6 @@
+export const SYMLINK = "120000";
+export const SUBMODULE = "160000";
+
 export interface TreeEntry {
   /** git's mode: 100644, 100755, 120000 for a symlink, 160000 for a submodule. */
   mode: string;

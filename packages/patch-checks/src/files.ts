@@ -5,6 +5,8 @@ import {
   objectSizes,
   readObjects,
   readSnapshot,
+  SUBMODULE,
+  SYMLINK,
   type Patch,
   type Repository,
   type Snapshot,
@@ -33,8 +35,6 @@ export interface Contents {
   commits: Map<string, string>;
 }
 
-const SUBMODULE = "160000";
-const SYMLINK = "120000";
 const BATCH_BYTES = 32 * 1024 * 1024;
 const FEW_OBJECTS = 32;
 

@@ -60,7 +60,7 @@ export function workspacesOf(manifests: ReadonlyMap<string, Manifest>): Map<stri
   );
 }
 
-const LOCKFILES = [
+export const LOCKFILES: readonly string[] = [
   "package-lock.json",
   "npm-shrinkwrap.json",
   "pnpm-lock.yaml",

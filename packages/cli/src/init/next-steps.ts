@@ -1,9 +1,9 @@
 import { relative } from "node:path";
 import { simpleGit } from "simple-git";
 import { GATE_DIRECTORY, isInside, printable, shellWord, type Repository } from "#core";
+import { LOCKFILES } from "#runner";
 import type { Owner } from "./owner.js";
 import type { Change } from "./plan.js";
-import { LOCKFILES } from "./propose-commands.js";
 
 /** The commands that commit what `init` wrote, under the owner's signature. */
 export async function nextSteps(

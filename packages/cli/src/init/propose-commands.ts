@@ -15,8 +15,6 @@ const MANAGERS = [
   { name: "npm", lockfiles: ["package-lock.json", "npm-shrinkwrap.json"], install: "npm ci" },
 ];
 
-export const LOCKFILES: readonly string[] = MANAGERS.flatMap(({ lockfiles }) => lockfiles);
-
 /** How the project installs, builds, starts and tests, as its package.json and lockfile tell. */
 export function proposeExecution({ manifest, files }: Project): Execution {
   if (!manifest) return {};

@@ -1,4 +1,4 @@
-import { printable } from "#core";
+import { printable, showPlace } from "#core";
 import { explainIn, openSubject, type Explanation, type Place } from "#orphan-detector";
 import type { Call, Outcome } from "../command.js";
 import { paint } from "../style.js";
@@ -25,23 +25,25 @@ export async function why({ args, cwd, format, signal }: Call<Args>): Promise<Ou
   return { status: 0, json: { version: 1, ...explanation }, text: () => render(explanation) };
 }
 
-const nameOf = ({ file, symbol }: Place): string => (symbol === undefined ? file : `${file}#${symbol}`);
 const showLine = ({ file, line, symbol }: Place): string =>
   printable(`${file}${line ? `:${line}` : ""}  ${symbol ?? ""}`.trimEnd());
 
 function renderText(explanation: Explanation): string {
   const { status, message, path, referrers } = explanation;
-  const lines = [`${printable(nameOf(explanation))}: ${paint(COLOURS[status], status)}`, printable(message)];
+  const lines = [
+    `${printable(showPlace(explanation))}: ${paint(COLOURS[status], status)}`,
+    printable(message),
+  ];
   lines.push(...path.map((step, at) => `  ${at === 0 ? "  " : "->"} ${showLine(step)}`));
   const seen = new Set<string>();
   const list = (target: string, indent: string): void => {
     if (seen.size === seen.add(target).size) return;
     for (const referrer of referrers.filter((it) => it.target === target)) {
       lines.push(`${indent}<- ${showLine(referrer)}  ${paint("dim", `(${referrer.kind})`)}`);
-      if (referrer.kind === "dead code") list(nameOf(referrer), `${indent}   `);
+      if (referrer.kind === "dead code") list(showPlace(referrer), `${indent}   `);
     }
   };
-  list(nameOf(explanation), "  ");
+  list(showPlace(explanation), "  ");
   return lines.join("\n");
 }
 
@@ -49,10 +51,10 @@ function renderGraph(explanation: Explanation): string {
   const { path, referrers, status } = explanation;
   const ids = new Map<string, string>();
   const idOf = (name: string): string => ids.get(name) ?? ids.set(name, `n${ids.size}`).get(name)!;
-  const goal = idOf(nameOf(explanation));
+  const goal = idOf(showPlace(explanation));
   const edges = [
-    ...path.slice(1).map((step, at) => `${idOf(nameOf(path[at]!))} --> ${idOf(nameOf(step))}`),
-    ...referrers.map((it) => `${idOf(nameOf(it))} -. ${it.kind} .-> ${idOf(it.target)}`),
+    ...path.slice(1).map((step, at) => `${idOf(showPlace(path[at]!))} --> ${idOf(showPlace(step))}`),
+    ...referrers.map((it) => `${idOf(showPlace(it))} -. ${it.kind} .-> ${idOf(it.target)}`),
   ];
   // Entities keep a name from ending its label or bringing markup.
   const label = (name: string): string => name.replace(/[^\p{L}\d ./_-]/gu, (it) => `#${it.codePointAt(0)};`);

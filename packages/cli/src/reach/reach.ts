@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { plural, printable, printableLines } from "#core";
+import { groupBy, plural, printable, printableLines } from "#core";
 import { reachTable, type FunctionReach, type ReachTable } from "#reachability";
 import { describeConfinement } from "#runner";
 import { EXIT, type Call, type Outcome } from "../command.js";
@@ -31,8 +31,7 @@ export async function reach({ args, cwd, signal, progress }: Call<Args>): Promis
 }
 
 function render({ functions, scenarios, confinement }: ReachTable, all: boolean): string[] {
-  const byFile = new Map<string, FunctionReach[]>();
-  for (const fn of functions) if (!byFile.get(fn.file)?.push(fn)) byFile.set(fn.file, [fn]);
+  const byFile = groupBy(functions, ({ file }) => file);
   const ran = functions.filter((fn) => fn.ran).length;
   const headline = `${ran} of ${plural(functions.length, "function")} ran in ${plural(scenarios.length, "scenario")}`;
   return [

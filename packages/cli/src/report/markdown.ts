@@ -1,4 +1,4 @@
-import { codeSpan, fenceFor, printable, printableLines, type Finding } from "#core";
+import { codeSpan, fenceFor, groupBy, printable, printableLines, type Finding } from "#core";
 import { worstFirst, type CheckResult, type Report } from "#fitness-gate";
 
 const HEADLINES = {
@@ -24,11 +24,7 @@ export function renderMarkdown(report: Report): string {
     ...notices.map((notice) => `Notice: ${text(notice)}`),
   ];
   let page = blocks.filter(Boolean).join("\n\n");
-  const groups = new Map<string, Finding[]>();
-  for (const finding of worstFirst(report.findings)) {
-    const title = `### ${code(finding.rule)} (${finding.severity})`;
-    if (!groups.get(title)?.push(finding)) groups.set(title, [finding]);
-  }
+  const groups = groupBy(worstFirst(report.findings), (it) => `### ${code(it.rule)} (${it.severity})`);
   const entries = [...groups].flatMap(([title, group]) =>
     group.map((finding, at) => `${at === 0 ? `\n\n${title}` : ""}\n\n${findingItem(finding)}`),
   );

@@ -1,11 +1,9 @@
 import { createHash } from "node:crypto";
 import { GateError } from "../errors.js";
 import { enforceLimit } from "../limits.js";
-import type { Snapshot, TreeEntry } from "../snapshot.js";
+import { SUBMODULE, type Snapshot, type TreeEntry } from "../snapshot.js";
 import { Recent } from "./recent.js";
 import type { Repository } from "./repository.js";
-
-const SUBMODULE = "160000";
 
 /**
  * The raw content of objects, by full id, through one `git cat-file`. A missing one throws, unless

@@ -1,4 +1,4 @@
-import { changedFiles, createFinding, listSome, type FileChange, type Finding } from "#core";
+import { changedFiles, createFinding, listSome, SYMLINK, type FileChange, type Finding } from "#core";
 import { subjectOfPatch } from "#orphan-detector";
 import { kernelMatcher } from "#signed-kernel-guard";
 import { followKernelImports, type KernelImports, type KernelLeak } from "../leaks.js";
@@ -36,7 +36,7 @@ export async function kernelLeaksStep(context: StepContext): Promise<StepResult>
 
 /** Manifests, tsconfig files and links decide which file a specifier stands for. */
 function steersImports({ path, before, after }: FileChange): boolean {
-  return /\.(jsonc?|ya?ml)$/.test(path) || [before, after].some((entry) => entry?.mode === "120000");
+  return /\.(jsonc?|ya?ml)$/.test(path) || [before, after].some((entry) => entry?.mode === SYMLINK);
 }
 
 function hasUnchangedImporter(

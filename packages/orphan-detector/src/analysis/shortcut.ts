@@ -1,4 +1,4 @@
-import { changedFiles } from "#core";
+import { changedFiles, SYMLINK } from "#core";
 import { isSourcePath, type FileFacts } from "#source";
 import { readFacts } from "../program/program.js";
 import { BUILD_SCRIPT } from "../project/outputs.js";
@@ -16,7 +16,7 @@ export async function keepsEveryReference(before: Tree, after: Tree, survey: Sur
   );
   if (
     changes.some(
-      (it) => it.before?.mode !== it.after?.mode || it.after?.mode === "120000" || !isSourcePath(it.path),
+      (it) => it.before?.mode !== it.after?.mode || it.after?.mode === SYMLINK || !isSourcePath(it.path),
     )
   )
     return false;

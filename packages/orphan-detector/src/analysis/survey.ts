@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { TreeEntry } from "#core";
+import { SYMLINK, type TreeEntry } from "#core";
 import { isComponentPath, isSourcePath } from "#source";
 import type { EntryPoint } from "../entries/entry.js";
 import { isManifest } from "../entries/manifests.js";
@@ -55,7 +55,7 @@ export function storeSurvey(tree: Tree, roots: Roots, survey: Survey): Survey {
 export function matters(path: string, { mode }: TreeEntry): boolean {
   const isRead =
     isSourcePath(path) || isComponentPath(path) || isManifest(path) || /(^|\/)[^./]+$/.test(path);
-  return (isRead || mode === "120000") && !isInstalled(path);
+  return (isRead || mode === SYMLINK) && !isInstalled(path);
 }
 
 export async function surveyOfBaseline(tree: Tree, roots: Roots): Promise<Survey> {

@@ -1,4 +1,4 @@
-import { createFinding, type Finding } from "#core";
+import { createFinding, showPlace, type Finding } from "#core";
 import { Op, Use } from "#source";
 import type { Analysis } from "../analysis/analyse.js";
 import type { History } from "../analysis/history.js";
@@ -7,7 +7,7 @@ import { declarationsOf } from "../program/exports.js";
 import { Tier, type Node } from "../program/module.js";
 import { addTo } from "../project/paths.js";
 import { findOutsiders } from "./outsiders.js";
-import { pathTo, placeOf, show } from "./place.js";
+import { pathTo, placeOf } from "./place.js";
 import { References, type Referrer } from "./referrers.js";
 import { siblingFinder } from "./siblings.js";
 import { describeReferrers, orphanFix, subjectOf } from "./wording.js";
@@ -17,7 +17,7 @@ const TEST_SEAM =
 const MOST_REFERRERS = 20;
 
 export function uniqueReferrers(referrers: readonly Referrer[]): Referrer[] {
-  return [...new Map(referrers.map((it) => [`${it.kind} ${show(it)}`, it])).values()];
+  return [...new Map(referrers.map((it) => [`${it.kind} ${showPlace(it)}`, it])).values()];
 }
 
 /** A finding for each unit. With a history, the wording and the severity say what a patch did. */
@@ -60,7 +60,7 @@ async function explainDead(
       evidence: {
         referrers: referrers.slice(0, MOST_REFERRERS),
         ...(node.index === 0 && { symbols: topSymbolsOf(node) }),
-        ...(root !== node && { deadRoot: show(placeOf(root)) }),
+        ...(root !== node && { deadRoot: showPlace(placeOf(root)) }),
         ...(siblings && { siblings }),
         ...(wasLive && { wasLive }),
         ...(waiver !== undefined && { waiver }),

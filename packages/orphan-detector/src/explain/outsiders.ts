@@ -1,4 +1,4 @@
-import { decodeText } from "#core";
+import { decodeText, groupBy } from "#core";
 import { Op, specifiersIn } from "#source";
 import type { Analysis } from "../analysis/analyse.js";
 import { derive, HANDWRITTEN, type Derivation } from "../cache/derive.js";
@@ -21,8 +21,7 @@ export async function findOutsiders(
   const { project } = program;
   const found = new Map<Node, Referrer[]>();
   if (orphans.length === 0) return found;
-  const byModule = new Map<Module, Node[]>();
-  for (const node of orphans) addTo(byModule, node.module, node);
+  const byModule = groupBy(orphans, ({ module }) => module);
   const isJudged = new Set(judged.map(({ path }) => path));
   const outsiders = project.sources.paths.filter(
     (it) => !isJudged.has(it) && project.roleOf(it) !== "generated",

@@ -13,10 +13,6 @@ export function placeOf({ module, unit: { symbol, line } }: Node): Place {
   return { file: module.path, ...(symbol !== "" && { symbol, line }) };
 }
 
-export function show({ file, symbol }: Place): string {
-  return symbol === undefined ? file : `${file}#${symbol}`;
-}
-
 /** How the walk came to a unit, from a root's top level. Units without a name stand for what holds them. */
 export function pathTo(node: Node, entries: readonly EntryPoint[]): Place[] {
   // The application may have loaded an index before its exports became roots.

@@ -1,4 +1,4 @@
-import { GateError, nearest } from "#core";
+import { GateError, nearest, showPlace } from "#core";
 import { nodesAt, type Analysis } from "../analysis/analyse.js";
 import { declarationsIn, holderOf, Status, statusOf } from "../analysis/orphans.js";
 import type { EntryPoint } from "../entries/entry.js";
@@ -6,7 +6,7 @@ import type { Node } from "../program/module.js";
 import { joinPath } from "../project/paths.js";
 import { uniqueReferrers } from "./findings.js";
 import { findOutsiders } from "./outsiders.js";
-import { pathTo, placeOf, show, type Place } from "./place.js";
+import { pathTo, placeOf, type Place } from "./place.js";
 import { References, type Referrer } from "./referrers.js";
 import { describeReferrers } from "./wording.js";
 
@@ -50,7 +50,7 @@ export async function explainTarget(analysis: Analysis, target: string): Promise
     };
   }
   const referrers = await traceReferrers(analysis, node);
-  const direct = referrers.filter((it) => it.target === show(placeOf(node)));
+  const direct = referrers.filter((it) => it.target === showPlace(placeOf(node)));
   const holder = holderOf(node);
   const isHeld = holder.index !== 0 && statusOf(holder.tier) === Status.dead;
   const message = `No entry point reaches it${isHeld ? `, nor ${holder.unit.symbol}, which holds it` : ""}. ${describeReferrers(direct)}`;
@@ -71,7 +71,7 @@ async function traceReferrers(analysis: Analysis, start: Node): Promise<Explanat
     uniqueReferrers([...references.to(node).map((it) => it.referrer), ...(outsiders.get(node) ?? [])]).map(
       (it) => ({
         ...it,
-        target: show(placeOf(node)),
+        target: showPlace(placeOf(node)),
       }),
     ),
   );
@@ -85,7 +85,7 @@ async function locate({ program, judged }: Analysis, target: string): Promise<Pl
     const namesakes = judged
       .flatMap(declarationsIn)
       .filter(({ unit }) => `.${unit.symbol}`.endsWith(`.${target}`));
-    const places = [...new Set(namesakes.map((it) => show(placeOf(it))))];
+    const places = [...new Set(namesakes.map((it) => showPlace(placeOf(it))))];
     if (places.length === 1) return placeOf(namesakes[0]!);
     if (places.length > 1)
       throw new GateError(

@@ -1,6 +1,5 @@
-import { listSome } from "#core";
+import { listSome, showPlace } from "#core";
 import type { Node } from "../program/module.js";
-import { show } from "./place.js";
 import type { Referrer } from "./referrers.js";
 import type { Siblings } from "./siblings.js";
 
@@ -20,7 +19,7 @@ const PHRASES: Record<Referrer["kind"], string> = {
 
 export function describeReferrers(referrers: readonly Referrer[]): string {
   const parts = Object.entries(PHRASES).flatMap(([kind, phrase]) => {
-    const places = referrers.filter((it) => it.kind === kind).map(show);
+    const places = referrers.filter((it) => it.kind === kind).map(showPlace);
     return places.length === 0 ? [] : [`${phrase} (${listSome(places, 2)})`];
   });
   if (parts.length === 0) return "Nothing refers to it.";
@@ -35,7 +34,7 @@ export function subjectOf({ index, unit }: Node): string {
 export function orphanFix(node: Node, siblings: Siblings | undefined, lostItsCaller: boolean): string {
   if (lostItsCaller) return "Restore its use, or delete it along with its last caller.";
   if (siblings)
-    return `Wire it where ${listSome(siblings.siblings, 2)} ${siblings.siblings.length > 1 ? "are" : "is"} used, in ${show(siblings)}, or delete it.`;
+    return `Wire it where ${listSome(siblings.siblings, 2)} ${siblings.siblings.length > 1 ? "are" : "is"} used, in ${showPlace(siblings)}, or delete it.`;
   const verb =
     node.index === 0 ? "Import and use it in" : node.unit.kind === "function" ? "Call it from" : "Use it in";
   return `${verb} code that production runs, or delete it.`;

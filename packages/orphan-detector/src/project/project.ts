@@ -1,4 +1,4 @@
-import { isRegularFile, type Snapshot } from "#core";
+import { isRegularFile, SYMLINK, type Snapshot } from "#core";
 import { derive } from "../cache/derive.js";
 import type { Store } from "../cache/store.js";
 import { layoutOf, type Layout, type Listing } from "./layout.js";
@@ -27,7 +27,7 @@ export async function readProject(tree: Tree): Promise<Project> {
   for (const [path, entry] of tree.snapshot.files) {
     if (isInstalled(path)) continue;
     if (isRegularFile(entry)) paths.push(path);
-    else if (entry.mode === "120000") links.push(path);
+    else if (entry.mode === SYMLINK) links.push(path);
   }
   const manifests = paths.sort().filter((path) => PACKAGE_FILE.test(path) || TSCONFIG_FILE.test(path));
   const [texts, bundles] = await Promise.all([

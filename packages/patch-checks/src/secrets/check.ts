@@ -1,4 +1,4 @@
-import { createFinding, groupBy, RULES, type Finding, type Patch } from "#core";
+import { createFinding, groupBy, RULES, SUBMODULE, type Finding, type Patch } from "#core";
 import { roleOfPath } from "#source";
 import { findAdded, type Hit } from "../added.js";
 import { lineFinder, searchable, streamObjects, type Contents, type FileText } from "../files.js";
@@ -126,7 +126,7 @@ async function listVersions({ repository, commits }: Patch): Promise<Version[]> 
     // Each side's mode, then each side's id, then the status. The last side is the commit's own.
     const words = field.replace(/^:+/, "").split(" ");
     const sides = (words.length - 1) / 2;
-    const ids = words.slice(sides, -1).map((id, side) => (words[side] === "160000" ? "0" : id));
+    const ids = words.slice(sides, -1).map((id, side) => (words[side] === SUBMODULE ? "0" : id));
     versions.push({ commit, path: fields[++at]!, id: ids.pop()!, earlier: ids.filter(isObject) });
   }
   return versions;

@@ -1,3 +1,4 @@
+import { groupBy } from "#core";
 import type { SourceFunction } from "#source";
 import type { V8Script } from "./dumps.js";
 import { firstWhere } from "./lines.js";
@@ -87,8 +88,7 @@ export function mappedAnchors(
   functions: readonly SourceFunction[],
 ): Anchors {
   const file = own[0]?.file;
-  const children = new Map<number | undefined, SourceFunction[]>();
-  for (const fn of functions) if (!children.get(fn.parent)?.push(fn)) children.set(fn.parent, [fn]);
+  const children = groupBy(functions, ({ parent }) => parent);
   const between = (from: number, to: number): Point[] =>
     own.slice(
       firstWhere(own, (it) => it.source >= from),

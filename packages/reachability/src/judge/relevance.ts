@@ -1,5 +1,5 @@
 import { basename, posix } from "node:path";
-import { APPROVALS_DIRECTORY, type FileChange, type Patch, type Snapshot } from "#core";
+import { APPROVALS_DIRECTORY, SYMLINK, type FileChange, type Patch, type Snapshot } from "#core";
 import { roleOfPath } from "#source";
 
 const PAPERWORK =
@@ -22,7 +22,7 @@ export async function canAffectScenarios(
     ...(path.includes("/") ? ['"docs', "'docs", "`docs", "/docs", " docs/"] : []),
   ]);
   // `git grep` passes over links, and a prompt may be one.
-  const links = [...tree.files].flatMap(([path, { mode }]) => (mode === "120000" ? [path] : []));
+  const links = [...tree.files].flatMap(([path, { mode }]) => (mode === SYMLINK ? [path] : []));
   for (const [path, target] of await tree.read(links.filter((it) => !PAPERWORK.test(it)))) {
     const end = posix.join(posix.dirname(path), target.toString());
     if (PAPERWORK.test(end) || /^docs(\/|$)/.test(end)) return true;

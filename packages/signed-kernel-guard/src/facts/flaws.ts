@@ -1,5 +1,4 @@
-import { createFinding, GateError, POLICY_PATH, SIGNERS_PATH, type Finding } from "#core";
-import { SYMLINK } from "../git/trees.js";
+import { createFinding, GateError, POLICY_PATH, SIGNERS_PATH, SYMLINK, type Finding } from "#core";
 import type { KernelMatcher } from "../kernel/paths.js";
 import type { Inquiry } from "./inquiry.js";
 

@@ -1,9 +1,16 @@
-import { enforceLimit, GateError, isRegularFile, objectId, type Repository, type TreeEntry } from "#core";
+import {
+  enforceLimit,
+  GateError,
+  isRegularFile,
+  objectId,
+  SUBMODULE,
+  SYMLINK,
+  type Repository,
+  type TreeEntry,
+} from "#core";
 import type { ReadObject } from "./object-reader.js";
 
 export const DIRECTORY = "040000";
-export const SYMLINK = "120000";
-const SUBMODULE = "160000";
 const ENTRIES_KEPT = 500_000;
 
 /** Keyed by the bytes of each name, read as Latin-1, so that names which are not UTF-8 stay apart. */

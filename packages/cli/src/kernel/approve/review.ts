@@ -4,6 +4,7 @@ import {
   listSome,
   printable,
   showPlace,
+  SUBMODULE,
   type Finding,
   type Patch,
   type TreeEntry,
@@ -14,7 +15,6 @@ import type { Agenda } from "./agenda.js";
 
 type Difference = Proposal["differences"][number];
 
-const SUBMODULE = "160000";
 const DIFF_TIMEOUT_MS = 2000;
 
 /** What the person reads before signing. It comes from the objects, so no attribute or driver can hide a line. */

@@ -1,4 +1,4 @@
-import { listSome, plural, SIGNERS_PATH, type Snapshot } from "#core";
+import { listSome, plural, SIGNERS_PATH, SYMLINK, type Snapshot } from "#core";
 import type { KernelLeak } from "#fitness-gate";
 import {
   APPROVAL_NAMESPACE,
@@ -11,7 +11,6 @@ import { GUARDED_AHEAD } from "../../init/propose-kernel.js";
 import type { Diagnosis } from "./diagnosis.js";
 
 const NOTICE_MS = 30 * 86_400_000;
-const SYMLINK = "120000";
 
 export function diagnoseSigners(signers: readonly Signer[]): Diagnosis {
   const usable = (namespace: string, time: number): number =>
