@@ -23,6 +23,7 @@ const shared = {
 
 /** Accuracy sets, stress runs and long examples. With them, CI would not end within ten minutes on two cores. */
 const LONG = [
+  "tests/**/*.long.test.ts",
   "tests/landing/{example,killed}.test.ts",
   "tests/orphans/cache.test.ts",
   "tests/reachability/{cases,launchers}.test.ts",
