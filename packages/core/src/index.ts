@@ -24,6 +24,7 @@ export * from "./limits.js";
 export * from "./locations.js";
 export * from "./lru-cache.js";
 export * from "./markdown.js";
+export * from "./model.js";
 export * from "./package-json.js";
 export * from "./package-managers.js";
 export * from "./paths.js";
