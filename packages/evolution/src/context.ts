@@ -5,6 +5,7 @@ import { learn } from "./lessons/learn.js";
 import { countMatchingWords, type Lesson } from "./lessons/lesson.js";
 import { listPreferences, type Preference } from "./preferences/store.js";
 import { latestReflection } from "./reflection/history.js";
+import { openRollback, renderRollback, type Rollback } from "./rollbacks.js";
 import { matchSkills, type OfferedSkill } from "./skills/match.js";
 import { parseRequest } from "./tasks/fingerprint.js";
 import { escapeForPrompt, quoted } from "./text.js";
@@ -24,6 +25,8 @@ export interface Context {
   preferences: Preference[];
   /** From the latest reflection. */
   advice: string[];
+  /** Why the supervisor gave up the latest code, until newer code runs. */
+  rollback?: Rollback;
   /** All of the above, for a system message. Empty when there is nothing to say. */
   text: string;
 }
@@ -55,6 +58,7 @@ export async function contextFor(input: string, options: EvolutionOptions = {}):
     lessons: (await attempt("lessons", async () => lessonsFor(await learn(workspace), request))) ?? [],
     preferences: (await attempt("preferences", () => confidentPreferences(workspace))) ?? [],
     advice: (await attempt("advice", () => latestReflection(workspace.ledger)?.data.advice)) ?? [],
+    rollback: await attempt("the last rollback", () => openRollback(workspace.ledger)),
   };
   return { ...parts, text: renderContext(parts) };
 }
@@ -80,7 +84,7 @@ function confidentPreferences(workspace: Workspace): Preference[] {
 }
 
 /** Only skills are signed, so everything else is escaped onto one line, where it cannot pose as a skill. */
-function renderContext({ skills, lessons, preferences, advice }: Omit<Context, "text">): string {
+function renderContext({ skills, lessons, preferences, advice, rollback }: Omit<Context, "text">): string {
   const section = (title: string, items: string[]): string[] =>
     items.length === 0
       ? []
@@ -93,5 +97,6 @@ function renderContext({ skills, lessons, preferences, advice }: Omit<Context, "
     ...section("Lessons from earlier refusals and errors", lessons),
     ...section("The person's preferences", preferenceLines),
     ...section("Advice from the latest reflection", advice),
+    ...(rollback ? [renderRollback(rollback)] : []),
   ].join("\n\n");
 }

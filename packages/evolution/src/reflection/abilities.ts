@@ -1,4 +1,5 @@
 import { countOf } from "../collections.js";
+import { patchOutcomes } from "../rollbacks.js";
 import { deservesSkill } from "../skills/draft.js";
 import type { ReflectionInput } from "./gather.js";
 import { distinctPatches } from "./verdict-statistics.js";
@@ -16,7 +17,7 @@ export interface Ability {
 export function measureAbilities(input: ReflectionInput): Ability[] {
   const { tasks, setbacks, calls, lessons, skills, setbackPatterns } = input;
   const tried = tasks.filter(({ firstCallOk }) => firstCallOk !== undefined);
-  const patches = distinctPatches(input.verdicts);
+  const patches = patchOutcomes(distinctPatches(input.verdicts), input.rollbacks);
 
   const firstLesson = new Map(lessons.map(({ cause, fix }) => [cause, fix.entry]));
   const seen = new Set<string>();
@@ -31,8 +32,7 @@ export function measureAbilities(input: ReflectionInput): Ability[] {
     countOf(routines, ({ skill = "" }) => skills.get(skill) === "enabled") +
     countOf(setbackPatterns, ({ cause }) => firstLesson.has(cause));
 
-  const worked =
-    countOf(tasks, ({ success }) => success) + countOf(patches, ({ status }) => status === "approve");
+  const worked = countOf(tasks, ({ success }) => success) + countOf(patches, Boolean);
   const understood = countOf(tried, ({ firstCallOk }) => firstCallOk === true);
   return [
     ability("perception", understood, tried.length, "tasks began with a tool call that succeeded"),

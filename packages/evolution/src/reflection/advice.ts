@@ -3,6 +3,7 @@ import { groupBy } from "#core";
 import { findRule } from "#fitness-gate";
 import { countOf } from "../collections.js";
 import { askForJson, type ModelReply } from "../model.js";
+import { adviceOnRollbacks } from "../rollbacks.js";
 import { excerpt, quoted } from "../text.js";
 import type { Workspace } from "../workspace.js";
 import type { Assessment } from "./assess.js";
@@ -12,7 +13,7 @@ const MAX_ADVICE_PER_KIND = 3;
 
 /** Advice for the agent. Each line cites the counts that it rests on. */
 export function adviceByRules(
-  { setbacks, setbackPatterns, lessons, tasks }: ReflectionInput,
+  { setbacks, setbackPatterns, lessons, tasks, rollbacks }: ReflectionInput,
   minCount: number,
 ): string[] {
   const ended = new Map(lessons.toReversed().map(({ cause, fix }) => [cause, fix.entry]));
@@ -36,7 +37,11 @@ export function adviceByRules(
       ({ topic, count, failed }) =>
         `${failed} of ${count} ${topic} tasks failed. Try another way, or ask the person.`,
     );
-  return [...recurring.slice(0, MAX_ADVICE_PER_KIND), ...failingTopics.slice(0, MAX_ADVICE_PER_KIND)];
+  return [
+    ...adviceOnRollbacks(rollbacks),
+    ...recurring.slice(0, MAX_ADVICE_PER_KIND),
+    ...failingTopics.slice(0, MAX_ADVICE_PER_KIND),
+  ];
 }
 
 /** The model sees the figures and the causes, and none of the requests. */

@@ -9,6 +9,7 @@ import {
   type SetbackPattern,
 } from "../patterns/setbacks.js";
 import { findTaskPatterns, type TaskPattern } from "../patterns/tasks.js";
+import { readRollbacks, type RolledBackPatch } from "../rollbacks.js";
 import { proposeSkills } from "../skills/propose.js";
 import { skillStatus, type SkillStatus } from "../skills/state.js";
 import { readSkills } from "../skills/store.js";
@@ -27,6 +28,7 @@ export interface ReflectionInput {
   tasks: Task[];
   verdicts: VerdictEntry[];
   setbacks: Setback[];
+  rollbacks: RolledBackPatch[];
   calls: { ended: number; succeeded: number };
   taskPatterns: { pattern: TaskPattern; skill?: string }[];
   setbackPatterns: SetbackPattern[];
@@ -62,6 +64,7 @@ export async function gather(workspace: Workspace): Promise<ReflectionInput> {
     tasks,
     verdicts: [...readVerdicts(ledger, { since })],
     setbacks,
+    rollbacks: readRollbacks(ledger, since),
     calls: {
       ended: ledger.count({ kind: "result", since }),
       succeeded: ledger.count({ kind: "result", status: "ok", since }),
