@@ -39,6 +39,8 @@ const FORMATS: readonly SecretFormat[] = [
   { loose: /(?:xox[abeoprs]|xapp)-[\w-]{10,}|hooks\.slack\.com\/services\/[\w/]{20,}/ },
   // The id of an AWS key.
   { loose: /(?:A3T[A-Z\d]|A[KS]IA|A[GIN]PA|AIDA|AROA|ANVA)[A-Z\d]{16}/ },
+  // Facebook, whose page tokens are credentials and no cursors.
+  { loose: /EAA[A-Za-z\d]{90,}/ },
   // SendGrid.
   { loose: /SG\.[\w-]{16,}\.[\w-]{16,}/ },
   // A 1Password service account.

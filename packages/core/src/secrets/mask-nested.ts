@@ -1,8 +1,10 @@
 import { MASK, SECRET_NAME } from "./names.js";
+import { DESCRIBING_FIELDS, isPublicToken, kindOfToken, nameEndingAt } from "./tokens.js";
 
 /** A secret's name with a list or an object under it, in JSON; or with a block of text, in YAML. */
 const OPENING = new RegExp(`${SECRET_NAME}(?:": ?[[{]|: [|>][+-]?\\r?\\n)`, "gi");
 const JSON_PART = /"(?:\\.|[^"\\\n])*"(\s*:)?|[[\]{}]/g;
+const DESCRIBES = new RegExp(`"(?:${DESCRIBING_FIELDS.join("|")})":`);
 /** JSON that was cut short never closes, and must not hide all that follows it. */
 const MAX_NESTED_LENGTH = 4096;
 
@@ -18,7 +20,10 @@ export function maskNested(text: string): string {
     if (!isBlock && !/"[\w -]*$/.test(before)) continue;
     const start = index + opening.length - (isBlock ? 0 : 1);
     const rest = text.slice(start, start + MAX_NESTED_LENGTH);
-    const { length, hidden } = isBlock ? yamlBlock(rest, before) : jsonValue(rest);
+    const name = nameEndingAt(text, index + opening.search(/"?:/));
+    const { length, hidden } = isBlock ? yamlBlock(rest, before) : jsonValue(rest, name);
+    // Secrets inside such a record have names of their own, which are found next.
+    if (kindOfToken(name) === "ambiguous" && DESCRIBES.test(hidden)) continue;
     masked += text.slice(done, start) + hidden;
     done = start + length;
   }
@@ -37,7 +42,7 @@ function yamlBlock(text: string, beforeName: string): Span {
   return { length: block.length, hidden: block.replace(/^([+-]? +)\S.*/gm, `$1${MASK}`) };
 }
 
-function jsonValue(text: string): Span {
+function jsonValue(text: string, name: string): Span {
   let [depth, length] = [0, text.length];
   for (const { 0: part, index } of text.matchAll(JSON_PART)) {
     if (part === "[" || part === "{") depth++;
@@ -48,6 +53,8 @@ function jsonValue(text: string): Span {
   }
   const hidden = text
     .slice(0, length)
-    .replace(JSON_PART, (part, isKey) => (isKey || part.length <= 2 ? part : `"${MASK}"`));
+    .replace(JSON_PART, (part, isKey) =>
+      isKey || part.length <= 2 || isPublicToken(name, part.slice(1, -1)) ? part : `"${MASK}"`,
+    );
   return { length, hidden };
 }

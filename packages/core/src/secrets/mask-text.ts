@@ -3,6 +3,7 @@ import { ANY_TOKEN, PRIVATE_KEY } from "./formats.js";
 import { maskNested } from "./mask-nested.js";
 import { MASK, SECRET_NAME, MIN_VALUE_LENGTH } from "./names.js";
 import { findRandomValues } from "./random-values.js";
+import { isPublicToken, kindOfToken, nameEndingAt } from "./tokens.js";
 
 /** A token starts a word, or follows an escaped line break, as it does inside JSON. */
 const TOKEN = new RegExp(String.raw`(?:(?<![A-Za-z])|(?<=\\[nrt]))(?:${ANY_TOKEN.source})`, "g");
@@ -15,15 +16,15 @@ const AFTER_A_LABEL = [
   /([?&](?:key|sig|signature|auth)=)[\w%+/=-]{16,}/gi,
   /(\bcookie: )[\w.-]{1,256}=[^\r\n"'`\\]+/gi,
   /( (?:-u|--user) [\w.@-]{1,256}:)(?!\d+\s)[^\s"'$][^\s"']{5,}/g,
-  new RegExp(`(<[\\w:-]{0,30}?${SECRET_NAME}>)[^<\\r\\n]{1,4096}(?=</)`, "gi"),
-  new RegExp(
-    `("(?:name|key)": ?"[\\w-]{0,60}?${SECRET_NAME}",\\s{0,80}"value": ?")(?:\\\\.|[^"\\\\\\n])+`,
-    "gi",
-  ),
 ];
+/** In each, the first group stays, the second is the name within it, and the third is the value. */
+const AFTER_A_NAME = [
+  `(<([\\w:-]{0,30}?${SECRET_NAME})>)([^<\\r\\n]{1,4096})(?=</)`,
+  `("(?:name|key)": ?"([\\w-]{0,60}?${SECRET_NAME})",\\s{0,80}"value": ?")((?:\\\\.|[^"\\\\\\n])+)`,
+  `((--[\\w-]{0,30}?${SECRET_NAME}) )(?=\\S{0,64}\\d)([^\\s"'<$-]\\S{5,})`,
+].map((source) => new RegExp(source, "gi"));
 const HEADER =
   /\b((?:authorization["']?\s?[:=]\s?["']?(?:basic|token|bearer)|bearer(?= [\w.~+/-]{0,64}\d)) )[\w.~+/=-]{6,}/gi;
-const FLAG = new RegExp(`(--[\\w-]{0,30}?${SECRET_NAME} )(?=\\S{0,64}\\d)[^\\s"'<$-]\\S{5,}`, "gi");
 const ASSIGNMENT = new RegExp(
   `(${SECRET_NAME})(\\\\?["']?(?:: string)?[ \\t]{0,8}[:=][ \\t]{0,8})` +
     `(?:(\\\\?["'\`])((?:\\\\.|[^\\\\\\n]){1,4096}?)\\3|([^\\s"'\`,;&=>{[(][^\\s"'\`,;&]*))`,
@@ -57,12 +58,24 @@ function maskPlainText(text: string, secrets: () => readonly string[]): string {
   );
   // The search is several times faster without its boundary, and most text holds no token.
   if (ANY_TOKEN.test(masked)) masked = masked.replace(TOKEN, MASK);
+  for (const pattern of AFTER_A_NAME) masked = masked.replace(pattern, maskNamedValue);
   masked = maskNested(masked)
     .replace(URL_PASSWORD, `$1${MASK}@`)
     .replace(HEADER, `$1${MASK}`)
-    .replace(FLAG, `$1${MASK}`)
     .replace(ASSIGNMENT, maskAssignment);
-  return findRandomValues(masked).reduce((result, { value }) => result.replace(value, MASK), masked);
+  return findRandomValues(masked)
+    .filter(({ offset }) => !isCursor(masked, offset))
+    .reduce((result, { value }) => result.replaceAll(value, MASK), masked);
+}
+
+function maskNamedValue(whole: string, label: string, name: string, value: string): string {
+  return isPublicToken(name, value) ? whole : label + MASK;
+}
+
+/** Whether the value at `offset` is assigned to the name of a cursor. */
+function isCursor(text: string, offset: number): boolean {
+  const before = text.slice(Math.max(0, offset - 100), offset).replace(/\W+$/, "");
+  return kindOfToken(nameEndingAt(before, before.length)) === "cursor";
 }
 
 function maskLines(text: string): string {
@@ -81,6 +94,9 @@ function maskAssignment(
 ): string {
   // git's setting names a key file, and the gate's own advice quotes it.
   if (text.startsWith("user.signingkey", at - "user.".length)) return whole;
+  // Without quotes, a closing bracket or the end of a sentence sticks to the value.
+  if (isPublicToken(nameEndingAt(text, at + name.length), quoted ?? bare!.replace(/[.)}\]]+$/, "")))
+    return whole;
   if (quoted !== undefined) {
     const harmless = quoted.startsWith(quote!) || quoted.includes("${");
     return harmless ? whole : `${name}${sign}${quote}${MASK}${quote}`;

@@ -109,3 +109,90 @@ test("gives plain data for cycles, errors and big integers", () => {
     self: "[nested]",
   });
 });
+
+const ADDRESS = `0x${"a1B2c3D4e5".repeat(4)}`;
+/** The same data as an object, as JSON, and as JSON inside JSON. */
+const forms = (value) => [value, JSON.stringify(value), JSON.stringify(JSON.stringify(value, null, 1))];
+
+test.each([
+  ...[
+    "nextPageToken",
+    "page_token",
+    "NextToken",
+    "NextContinuationToken",
+    "nextSyncToken",
+    "x-ms-continuation-token",
+  ].map((name) => ({ [name]: VALUE })),
+  ...["ETH", "stETH", "1INCH", "USDC.e", "BTC/USD", "sol", ADDRESS].map((token) => ({ token })),
+  { fromToken: "ethereum", quote_token: "USDT", eos_token: "<|end|>" },
+  { tokens: ["Hello", ",", " world", "你好"] },
+  { tokens: [{ symbol: "WETH", name: "Wrapped Ether", price: 3120.5 }] },
+  { token: { name: "USD Coin", decimals: 6, supply: 32_000_000 } },
+  { maxToken: 4096, total_tokens: "12,400", tokens: { input: 1200, output: 34_000 } },
+  { argv: ["list", "--starting-token", VALUE], query: [{ name: "pageToken", value: VALUE }] },
+  { next: `https://example.com/items?pageToken=${VALUE}&$skiptoken=${VALUE}` },
+  { text: `<NextContinuationToken>${VALUE}</NextContinuationToken>\nnextToken: ${VALUE}\n(token=ETH)` },
+  { text: `list --page-token ${VALUE}` },
+])("keeps a cursor, a ticker or a count: %j", (value) => {
+  for (const form of forms(value)) expect(mask(form)).toEqual(form);
+});
+
+test.each([
+  ...[
+    "token",
+    "tokens",
+    "pageAccessToken",
+    "facebookPageToken",
+    "PAGE_TOKEN",
+    "nextAuthToken",
+    "input_token",
+    "sessionToken",
+  ].map((name) => [{ [name]: VALUE }, VALUE]),
+  [{ token: "swordfish" }, "swordfish"],
+  [{ token: "ABCD1234" }, "ABCD1234"],
+  [{ token: 492_817 }, "492817"],
+  [{ accessToken: "ETH" }, "ETH"],
+  [{ credentials: { token: "ETH", pageToken: "ETH" } }, "ETH"],
+  [{ tokens: { github: VALUE, list: ["ETH", VALUE] } }, VALUE],
+  [{ token: { symbol: "ETH", privateKey: VALUE, secrets: [VALUE] } }, VALUE],
+  [{ nextPageToken: `gh${"p"}_${VALUE}` }, VALUE],
+  [{ page_token: `EAA${VALUE.repeat(3)}` }, VALUE],
+  [{ next: `/items?pageToken=abc&access_token=${VALUE}` }, VALUE],
+])("still masks a credential that resembles one: %j", (value, secret) => {
+  for (const form of forms(value).slice(0, 2)) expect(JSON.stringify(mask(form))).not.toContain(secret);
+});
+
+test("gives plain data for what JSON would turn into an empty object", () => {
+  class Money {
+    #cents = 310;
+    get cents() {
+      return this.#cents;
+    }
+    get password() {
+      return "plain";
+    }
+    get negated() {
+      return new Money();
+    }
+    get broken() {
+      throw new Error("no");
+    }
+  }
+  class Id {
+    toString() {
+      return "id-7";
+    }
+  }
+  const values = [
+    [new Money(), { cents: 310, password: "[masked]" }],
+    [new Id(), "id-7"],
+    [new Map([[{ x: 1 }, "a"]]), [[{ x: 1 }, "a"]]],
+    [new Headers({ etag: "a", cookie: "b" }), { etag: "a", cookie: "[masked]" }],
+    [new Float32Array([0.5]), [0.5]],
+    [new ArrayBuffer(3), "[3 bytes]"],
+    [new Blob(["ab"]), "[2 bytes]"],
+    [/a+/g, "/a+/g"],
+    [new ReadableStream(), "[stream]"],
+  ];
+  expect(mask(values.map(([value]) => value))).toEqual(values.map(([, plain]) => plain));
+});

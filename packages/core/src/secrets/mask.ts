@@ -1,5 +1,7 @@
 import { precedesSecret, environmentSecrets, isSecretKey, MASK } from "./names.js";
 import { maskText } from "./mask-text.js";
+import { toPlainData } from "./plain-data.js";
+import { DESCRIBING_FIELDS, isPublicToken, kindOfToken } from "./tokens.js";
 
 const MAX_DEPTH = 200;
 
@@ -14,7 +16,8 @@ export function mask<T>(value: T): T {
   const parents = new Set<object>();
 
   const visit = (item: unknown, secretKey: string | undefined): unknown => {
-    if (typeof item === "string") return secretKey && item !== "" ? MASK : maskText(item, secrets);
+    if (typeof item === "string")
+      return secretKey && item !== "" && !isPublicToken(secretKey, item) ? MASK : maskText(item, secrets);
     if (typeof item === "number") return secretKey && !isCount(secretKey, item) ? MASK : item;
     if (typeof item === "bigint") return visit(String(item), secretKey);
     if (typeof item !== "object" || item === null) return item;
@@ -28,17 +31,29 @@ export function mask<T>(value: T): T {
   const visitObject = (item: unknown, secretKey: string | undefined): unknown => {
     if (typeof item !== "object" || item === null) return visit(item, secretKey);
     if (Array.isArray(item)) {
-      return item.map((child, at) => visit(child, precedesSecret(item[at - 1]) ? item[at - 1] : secretKey));
+      return item.map((child, at) =>
+        visit(child, precedesSecret(item[at - 1]) ? stricter(secretKey, item[at - 1]) : secretKey),
+      );
     }
+    const isDescribed =
+      secretKey && kindOfToken(secretKey) === "ambiguous" && DESCRIBING_FIELDS.some((it) => it in item);
+    const outer = isDescribed ? undefined : secretKey;
     return Object.fromEntries(
       Object.entries(item).map(([key, child]) => {
         const name = key === "value" ? (nameOfPair(item) ?? key) : key;
-        return [maskText(key, secrets), visit(child, isSecretKey(name) ? name : secretKey)];
+        return [maskText(key, secrets), visit(child, isSecretKey(name) ? stricter(outer, name) : outer)];
       }),
     );
   };
 
   return visit(value, undefined) as T;
+}
+
+/** Under `credentials`, a `token` is one whatever it looks like. */
+function stricter(outer: string | undefined, inner: string): string {
+  return outer !== undefined && kindOfToken(outer) === "credential" && kindOfToken(inner) !== "credential"
+    ? outer
+    : inner;
 }
 
 /** Variables and headers often travel as `{ name, value }`. */
@@ -48,13 +63,6 @@ function nameOfPair({ name, key }: { name?: unknown; key?: unknown }): string | 
 
 /** `tokens: 12000` and `secret: 3` count things; `password: 1234` does not. */
 function isCount(key: string, value: number): boolean {
+  if (isPublicToken(key, String(value))) return true;
   return /tokens$/i.test(key) || (Math.abs(value) < 1000 && !/pass|pwd/i.test(key));
-}
-
-function toPlainData(item: object): unknown {
-  if (item instanceof Error) return { name: item.name, message: item.message };
-  if (item instanceof Map) return Object.fromEntries(item);
-  if (item instanceof Set) return [...item];
-  if (item instanceof Uint8Array) return `[${item.length} bytes]`;
-  return "toJSON" in item && typeof item.toJSON === "function" ? item.toJSON() : item;
 }

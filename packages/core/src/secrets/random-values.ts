@@ -1,11 +1,10 @@
 import type { SecretMatch } from "./formats.js";
+import { ADDRESS } from "./tokens.js";
 
 const ASSIGNED =
   /(?:secret|passw(?:or)?d|token|(?:api|access|private|secret|signing)[_-]?key)["']?[ \t]*(?::[ \t]*string[ \t]*=|:=|=>|[:=]|\?\?|\|\|)[ \t]*["'`]?([\w+/=-]{20,200})(?=["'`\r\n]|$)/dgi;
 const IN_URL = /:\/\/[\w.-]{0,80}:([\w+%=-]{16,200})@/dg;
 const HEX = /^([a-z]{2,8}[_-]|0x)?[\da-f]{32,}$/i;
-/** The address of an Ethereum account or token contract, which is public. */
-const ADDRESS = /^0x[\da-f]{40}$/i;
 
 /** Values of no known format that look random, and are used as a password, a token or a key. */
 export function findRandomValues(text: string): SecretMatch[] {
