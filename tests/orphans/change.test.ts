@@ -152,6 +152,21 @@ test.each(CASES)("%s", async (_name, files, expected) => {
   expect(findings.map((it) => `${it.severity} ${it.rule} ${placeOf(it)}`)).toEqual(expected);
 });
 
+test("a documentation site may move into docs/, but production source may not go with it", async () => {
+  const site = (folder, keep = true) => ({
+    [`${folder}/package.json`]: keep ? { private: true, dependencies: { "@docusaurus/core": "3" } } : null,
+    [`${folder}/src/pages/index.js`]: keep ? "export default function Home() { return 'welcome'; }\n" : null,
+  });
+  repo.git("checkout", "--quiet", "--detach", "main");
+  const base = repo.commit(site("portal"));
+  const moved = { ...site("portal", false), ...site("docs"), "src/old.ts": null, "docs/src/old.ts": OLD };
+  const { findings } = await findOrphans({ cwd: repo.dir, base, head: repo.commit(moved) });
+  expect(findings.map((it) => `${it.severity} ${it.rule} ${placeOf(it)}`).sort()).toEqual([
+    "note exempt-file docs/src/pages/index.js",
+    "review moved-to-exempt-path docs/src/old.ts",
+  ]);
+});
+
 test("each added file that is exempt is listed with its role and reason, with a warm cache too", async () => {
   const { findings } = await judgeCommit({
     "coverage/prettify.js": GREET,

@@ -30,6 +30,7 @@ export { isBuildScript, isFixture, isTestName, isToolConfig, roleByName } from "
 export type { Role, RoleOf } from "./roles/role.js";
 export { topFolderOf, type Exemption, type FileUsage } from "./roles/usage.js";
 export type { Tree } from "./tree.js";
-export { findGenerator, missingTarget, type Generator } from "./tools/generators.js";
+export { findGenerator, isVirtual, missingTarget, type Generator } from "./tools/generators.js";
 export { findHost } from "./tools/hosts.js";
+export { isIgnoreFile, wouldBeTracked } from "./tools/ignored.js";
 export { findToolUses, isScriptOrConfig, toolKindOf, type ToolUse } from "./tools/uses.js";

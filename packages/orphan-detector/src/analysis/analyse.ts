@@ -16,6 +16,7 @@ import type { Evaluator } from "../walk/evaluate.js";
 import { Walk } from "../walk/walk.js";
 import { entriesWithPrograms } from "./programs.js";
 import { EMPTY_SCOPE, findScope, type Scope } from "./scope.js";
+import { walkScripts } from "./scripts.js";
 
 /** Staged work. What only it reaches is still an orphan, and carries its `name` as `evidence.waiver`. */
 export interface WaivedPlace {
@@ -36,6 +37,8 @@ export interface Analysis extends Scope {
   program: Program;
   evaluator: Evaluator;
   entries: EntryPoint[];
+  /** The entry points that are development scripts and keep no production code live. */
+  chores: string[];
   missing: MissingEntry[];
   waivers: readonly WaivedPlace[];
   /** The one at each index has the tier `Tier.doubted + index`. */
@@ -57,6 +60,7 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
     program,
     evaluator: walk.evaluator,
     entries,
+    chores: [] as string[],
     missing: given ? [] : inferred.missing,
     waivers,
     doubts: [],
@@ -66,7 +70,8 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
     throw noEntryError(inferred.missing[0]);
   }
 
-  await walkFromEntries(walk, program, entries, production.filter(isComponentPath), inferred.isApplication);
+  const components = production.filter(isComponentPath);
+  analysis.chores = await walkFromEntries(walk, program, entries, components, inferred.isApplication);
   const holes = await walkPastHoles(walk, program, given ? undefined : entries);
   for (const [index, waiver] of waivers.entries()) {
     const nodes = nodesAt(program, waiver).map((node) => ({ node, open: true }));
@@ -95,14 +100,19 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
   );
 }
 
-/** An application is walked before its published exports, so that what only they reach can be told apart. */
+/**
+ * An application is walked before its published exports, so that what only they reach can be told apart.
+ * Gives the development scripts among the entry points that keep no production code live.
+ */
 async function walkFromEntries(
   walk: Walk,
-  { modules, project: { packages } }: Program,
+  program: Program,
   entries: readonly EntryPoint[],
   components: readonly string[],
   isApplication: boolean,
-): Promise<void> {
+): Promise<string[]> {
+  const { modules, project } = program;
+  const { packages } = project;
   const rootOf = (file: string, open: boolean): { node: Node; open: boolean } => ({
     node: modules.get(file)!.node(0),
     open,
@@ -112,14 +122,17 @@ async function walkFromEntries(
   for (const { file } of published) walk.published.add(modules.get(file)!);
   for (const { file, kind } of entries) if (kind === "hosted") walk.published.delete(modules.get(file)!);
 
+  const isScript = ({ file, kind, isInPage }: EntryPoint): boolean =>
+    kind === "program" && !isInPage && project.roleOf(file).role === "development";
   const programs = entries
-    .filter((it) => !isPublished(it))
+    .filter((it) => !isPublished(it) && !isScript(it))
     .map(({ file, kind, isInPage }) => ({
       ...rootOf(file, kind !== "program"),
       isInPage,
     }));
   // Frameworks register components out of sight, so each one counts as used.
   await walk.from([...programs, ...components.map((path) => rootOf(path, false))], Tier.live);
+  const chores = await walkScripts(walk, program, entries.filter(isScript));
 
   // A package that no application loads is a plain library, even beside one.
   const loaded = [...modules.values()].filter(({ tier }) => tier === Tier.live);
@@ -134,6 +147,7 @@ async function walkFromEntries(
     published.map(({ file }) => rootOf(file, true)),
     Tier.api,
   );
+  return chores;
 }
 
 /** Finds the holes. Where entry points are inferred, what a hole's generator names is added to them, and walked. */

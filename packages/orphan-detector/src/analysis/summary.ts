@@ -3,6 +3,7 @@ import { isComponentPath, isSourcePath, SYMLINK, type TreeEntry } from "#core";
 import {
   BrokenManifest,
   isBuildScript,
+  isIgnoreFile,
   isInstalled,
   isManifest,
   marksFolder,
@@ -16,6 +17,8 @@ import { Status, statusOf } from "./orphans.js";
 /** What a later run needs of an analysis, as plain data. */
 export interface Summary {
   entries: EntryPoint[];
+  /** The entry points that are development scripts and keep no production code live. */
+  chores: string[];
   /** Each judged file, with a digit for each of its units: the unit's `Status`. */
   files: [path: string, statuses: string][];
   /** The tests that the walk did not read. Only what they import can matter. */
@@ -54,7 +57,7 @@ export function cachedSummary(tree: Tree, roots: Roots): Summary | undefined {
 export function summarise(
   tree: Tree,
   roots: Roots,
-  { entries, judged, exempt, doubts, program }: Analysis,
+  { entries, chores, judged, exempt, doubts, program }: Analysis,
 ): Summary {
   const { project, modules } = program;
   const tests = project.sources.paths.filter(
@@ -77,7 +80,7 @@ export function summarise(
     .map(([path]) => path)
     .filter((path) => !project.bundles.has(path) && !project.sources.isBuilt(path));
   const keys = doubts.map(({ key }) => key);
-  return storeSummary(tree, roots, { entries, files, tests, scripts, doubts: keys, generated });
+  return storeSummary(tree, roots, { entries, chores, files, tests, scripts, doubts: keys, generated });
 }
 
 export function storeSummary(tree: Tree, roots: Roots, summary: Summary): Summary {
@@ -86,7 +89,8 @@ export function storeSummary(tree: Tree, roots: Roots, summary: Summary): Summar
 
 /** Whether the analysis may read a file. */
 export function isAnalysed(path: string, entry: TreeEntry): boolean {
-  return bearsOnWalk(path, entry) || (toolKindOf(path) !== undefined && !isInstalled(path));
+  if (bearsOnWalk(path, entry)) return true;
+  return (toolKindOf(path) !== undefined || isIgnoreFile(path)) && !isInstalled(path);
 }
 
 /** Whether a file can make code live, rather than only raise a doubt. One without an extension may be a `bin`. */
@@ -102,7 +106,7 @@ export async function baselineSummary(tree: Tree, roots: Roots): Promise<Summary
   } catch (error) {
     // The patch may be the one that fixes it.
     if (error instanceof BrokenManifest)
-      return { entries: [], files: [], tests: [], scripts: [], doubts: [], generated: [] };
+      return { entries: [], chores: [], files: [], tests: [], scripts: [], doubts: [], generated: [] };
     throw error;
   }
 }

@@ -1,6 +1,13 @@
 // A hole is a local file that live code imports and the tree lacks, such as a generated route table.
 import { groupBy, isSourcePath, plural } from "#core";
-import { findGenerator, missingTarget, type EntryPoint, type Generator } from "#project";
+import {
+  findGenerator,
+  isVirtual,
+  missingTarget,
+  wouldBeTracked,
+  type EntryPoint,
+  type Generator,
+} from "#project";
 import { Tier, type Module } from "../program/module.js";
 import type { Program } from "../program/program.js";
 import { nameOfPackage, outermost, rootsAt, type Doubt, type DoubtedCode } from "./doubt.js";
@@ -12,6 +19,8 @@ export interface Hole {
   /** The missing file's path, without an extension. */
   target: string;
   generator: Generator | undefined;
+  /** No tool writes the file, so the import is a mistake and loads nothing. */
+  isBroken: boolean;
 }
 
 /** The holes that loaded files import, besides those that are `known`. */
@@ -33,16 +42,15 @@ export async function findHoles({ project, modules }: Program, known: readonly H
       if (target === undefined || seen.has(target) || project.roleOf(file).role === "generated") continue;
       tools ??= project.sources.paths.filter(isTool);
       const generator = await findGenerator(project, { target, importer: file }, tools);
+      const isOutput =
+        generator !== undefined ||
+        project.roleOf(`${target}.js`).role === "generated" ||
+        target.endsWith(".gen");
       // A program starts without the file of a lazy import, so nothing need be writing it.
-      if (
-        kind === "lazy" &&
-        !generator &&
-        project.roleOf(`${target}.js`).role !== "generated" &&
-        !target.endsWith(".gen")
-      )
-        continue;
+      if (kind === "lazy" && !isOutput) continue;
+      const isBroken = !isOutput && !isVirtual(target) && (await wouldBeTracked(project, target));
       seen.add(target);
-      holes.push({ cause: { file, line, name }, target, generator });
+      holes.push({ cause: { file, line, name }, target, generator, isBroken });
     }
   }
   return holes;
@@ -80,7 +88,7 @@ export function holeDoubts(
       ({ file, kind }) => kind === "hosted" && project.packages.around(file).folder === scopeOf(hole),
     );
   const unexplained = groupBy(
-    holes.filter((hole) => !hole.generator && !isKnownBuild(hole)),
+    holes.filter((hole) => !hole.generator && !hole.isBroken && !isKnownBuild(hole)),
     scopeOf,
   );
   const open = [...unexplained].map(([scope, [first, ...others]]): DoubtedCode => {
@@ -92,5 +100,18 @@ export function holeDoubts(
       roots: () => outermost(unloadedIn(scope)).flatMap((it) => rootsAt(it)),
     };
   });
-  return [...explained, ...open];
+  const broken = holes
+    .filter(({ isBroken }) => isBroken)
+    .map((hole): DoubtedCode => ({
+      doubt: {
+        kind: "missing-import",
+        scope: hole.cause.file,
+        cause: hole.cause,
+        message: `${opening(hole)} Git does not ignore that path, so the import is taken for a mistake.`,
+        fix: "Correct the import. If a tool writes the file, commit it or list it in .gitignore.",
+      },
+      key: `broken-import ${hole.target}`,
+      roots: () => [],
+    }));
+  return [...explained, ...open, ...broken];
 }

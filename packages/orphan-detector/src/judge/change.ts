@@ -47,7 +47,7 @@ export async function judgeChange(
   // An empty summary may stand for a tree that could not be judged.
   if (known?.files.length && (await keepsEveryReference(before, tree, known))) {
     const unchanged = { before: known, after: known, exempt: new Map(), renames: new Map() };
-    const notes = await exemptFindings({ tree, changes: allChanges, ...unchanged });
+    const notes = await exemptFindings({ tree, baseTree: before, changes: allChanges, ...unchanged });
     return resultOf(storeSummary(tree, roots, known), known, notes, []);
   }
   const analysis = await analyse(tree, roots, isUnchanged);
@@ -75,7 +75,7 @@ export async function judgeChange(
   });
   const findings = [
     ...orphans,
-    ...(roots.entries ? [] : addedEntries(summary.entries, baseline.entries, renames)),
+    ...(roots.entries ? [] : addedEntries(summary, baseline, renames)),
     ...(caused.length > 0 ? analysis.missing.map(missingEntryFinding) : []),
     ...unparsedFindings(touched, "review"),
     ...grownOrphans(touched, history, new Set(caused)),
@@ -84,6 +84,7 @@ export async function judgeChange(
       .map(unjudgedPackageFinding),
     ...(await exemptFindings({
       tree,
+      baseTree: before,
       changes: allChanges,
       before: baseline,
       after: summary,

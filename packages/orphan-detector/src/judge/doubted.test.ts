@@ -215,6 +215,43 @@ test.each([
   ]);
 });
 
+describe("an import of a missing file", () => {
+  const importing = (specifier) => ({
+    ...BASE,
+    ".gitignore": "node_modules\n*.log\n",
+    "src/main.ts": `import "${specifier}"; ${MAIN}`,
+    "src/fresh.ts": FRESH,
+  });
+
+  test("is named, and lowers nothing, where git would track the file", async () => {
+    const result = await judgeFiles(importing("./gone.js"));
+    expect(lines(result)).toEqual(["reject orphan src/fresh.ts"]);
+    expect(result.doubts).toMatchObject([
+      { kind: "missing-import", scope: "src/main.ts", cause: { name: "./gone.js" } },
+    ]);
+  });
+
+  test.each([
+    ["./gone.js", { ".gitignore": "/src/gone.ts" }],
+    ["./gone", { ".gitignore": "gone/" }],
+    ["./gone", { "src/.gitignore": "/gone.*" }],
+    ["./gone/messages.js", {}],
+    ["./routes.gen", {}],
+    ["virtual:plugins", {}],
+  ])("may be of a tool's output: %s with %j", async (specifier, files) => {
+    expect(lines(await judgeFiles({ ...importing(specifier), ...files }))).toEqual([
+      "note missing-import src/fresh.ts",
+    ]);
+  });
+
+  test("hides no new code when the patch has git ignore the file", async () => {
+    const edits = { ".gitignore": "gone.js", "src/newer.ts": "export function newer() {}" };
+    expect(blocking(await judgeEdit(importing("./gone.js"), edits))).toEqual([
+      "review missing-import src/newer.ts",
+    ]);
+  });
+});
+
 test("a patch in another language is judged where no entry point is known, and one in JavaScript is not", async () => {
   const base = { "package.json": {}, "web/a.js": FRESH };
   expect(lines(await judgeEdit(base, { "a.py": "", "web/a.css": "" }))).toEqual([]);

@@ -1,15 +1,13 @@
 import type { Finding } from "#core";
 import type { EntryPoint } from "#project";
+import type { Summary } from "../analysis/summary.js";
 import { createFinding } from "../rules.js";
 
 /** The entry points that a patch declares. A new route in a folder that was served before is ordinary work. */
-export function addedEntries(
-  entries: readonly EntryPoint[],
-  before: readonly EntryPoint[],
-  renames: ReadonlyMap<string, string>,
-): Finding[] {
+export function addedEntries(head: Summary, base: Summary, renames: ReadonlyMap<string, string>): Finding[] {
   // A project's first entry point hides nothing: without it there was no judging at all.
-  if (before.length === 0) return [];
+  if (base.entries.length === 0) return [];
+  const [entries, before] = [withoutChores(head), withoutChores(base)];
   const usesOf = (file: string | undefined, kind: string, names: readonly string[] = ["*"]): string[] =>
     names.map((name) => `${kind} ${file} ${name}`);
   const known = new Set(before.flatMap(({ file, kind, names }) => usesOf(file, kind, names)));
@@ -28,4 +26,9 @@ export function addedEntries(
         evidence: { kind, reason },
       }),
   );
+}
+
+/** A script hides nothing until production code is live through it alone, so that patch is the one to review. */
+function withoutChores({ entries, chores }: Summary): EntryPoint[] {
+  return entries.filter(({ file, kind }) => kind !== "program" || !chores.includes(file));
 }

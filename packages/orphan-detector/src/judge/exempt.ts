@@ -2,9 +2,11 @@ import { isComponentPath, isRegularFile, isSourcePath, type FileChange, type Fin
 import { exemptionByRole, readProject, type Exemption, type Tree } from "#project";
 import type { Summary } from "../analysis/summary.js";
 import { createFinding } from "../rules.js";
+import { movedWithDocumentation } from "./documentation.js";
 
 export interface ExemptFiles {
   tree: Tree;
+  baseTree: Tree;
   changes: readonly FileChange[];
   before: Summary;
   after: Summary;
@@ -17,6 +19,7 @@ export interface ExemptFiles {
 /** A finding for each source file that a patch adds, moves or edits out of the check's sight. */
 export async function exemptFindings({
   tree,
+  baseTree,
   changes,
   before,
   after,
@@ -36,10 +39,13 @@ export async function exemptFindings({
   const files = [...new Set([...changed, ...loaded])];
   if (files.length === 0) return [];
   const project = await readProject(tree);
+  const exempted = new Set(files);
+  const moves = new Map([...renames].filter(([to, from]) => exempted.has(to) && wasJudged.has(from)));
+  const documentation = await movedWithDocumentation(moves, { tree: baseTree, summary: before }, project);
   return files.map((file) => {
     const { role, reason, isAmongProduction } = exempt.get(file) ?? exemptionByRole(project, file);
-    const from = renames.get(file);
-    if (from !== undefined && wasJudged.has(from)) {
+    const from = moves.get(file);
+    if (from !== undefined && !documentation.has(file)) {
       return createFinding("moved-to-exempt-path", {
         file,
         message: `${from} was production source. Here it is not judged (${role}): ${reason}.`,

@@ -18,15 +18,18 @@ export interface Generator {
 
 /** Any other ending, as in `styles.css`, is that of an asset, which imports nothing. */
 const CODE_NAME = /^[^.]*$|\.(gen|generated|g|config|routes?|client|server)$/;
-/** A bundler's plug-in writes such a module during the build. */
-const VIRTUAL = /^virtual:/;
 const stems = new WeakMap<Project["paths"], Set<string>>();
+
+/** A bundler's plug-in writes such a module during the build. */
+export function isVirtual(specifier: string): boolean {
+  return specifier.startsWith("virtual:");
+}
 
 /** The path that a specifier means, if it is a module of this repository and the tree lacks it. */
 export function missingTarget(project: Project, specifier: string, from: string): string | undefined {
   if (/[?!*]|node_modules/.test(specifier)) return undefined;
   if (!hasSourceExtension(specifier) && !CODE_NAME.test(nameOf(specifier))) return undefined;
-  if (VIRTUAL.test(specifier)) return isOfDependency(project, specifier, from) ? undefined : specifier;
+  if (isVirtual(specifier)) return isOfDependency(project, specifier, from) ? undefined : specifier;
   const targets = specifier.startsWith(".")
     ? [joinPath(folderOf(from), specifier)]
     : // `baseUrl` makes a path of every package's name, so only an alias that no package can have counts.

@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+import { judgeEdit } from "../../../../tests/support/in-memory.js";
+
+const manifest = (scripts = {}) => ({ private: true, scripts: { start: "tsx src/main.ts", ...scripts } });
+const GREET = "export function greet() {}";
+const BASE = {
+  "package.json": manifest(),
+  "src/main.ts": `import { greet } from "./greet"; greet();`,
+  "src/greet.ts": GREET,
+};
+const HOOK = { "package.json": manifest({ prestart: "node scripts/ready.mjs" }) };
+const CHECK = "function check() {} check();";
+const FRESH = "export function fresh() {}";
+const calling = (name, from) => ({ "scripts/ready.mjs": `import { ${name} } from "${from}"; ${name}();` });
+const REVIEW = ["entry-added scripts/ready.mjs"];
+
+test.each([
+  ["keeps to itself", {}, { ...HOOK, "scripts/ready.mjs": CHECK }, []],
+  [
+    "is run through another script",
+    {},
+    {
+      "package.json": manifest({ prestart: "npm run ready", ready: "node scripts/ready.mjs" }),
+      "scripts/ready.mjs": CHECK,
+    },
+    [],
+  ],
+  ["calls a helper of its own", {}, { ...HOOK, ...calling("fresh", "./a.mjs"), "scripts/a.mjs": FRESH }, []],
+  ["calls code that is live anyway", {}, { ...HOOK, ...calling("greet", "../src/greet") }, []],
+  ["calls a new file", {}, { ...HOOK, ...calling("fresh", "../src/fresh"), "src/fresh.ts": FRESH }, REVIEW],
+  [
+    "calls a new function of a live file",
+    {},
+    { ...HOOK, ...calling("fresh", "../src/greet"), "src/greet.ts": GREET + FRESH },
+    REVIEW,
+  ],
+  [
+    "calls a new file through its helper",
+    {},
+    {
+      ...HOOK,
+      ...calling("fresh", "./a.mjs"),
+      "scripts/a.mjs": `export * from "../src/fresh";`,
+      "src/fresh.ts": FRESH,
+    },
+    REVIEW,
+  ],
+  [
+    "came with an earlier patch, and now calls a new file",
+    { ...HOOK, "scripts/ready.mjs": CHECK },
+    { ...calling("fresh", "../src/fresh"), "src/fresh.ts": FRESH },
+    REVIEW,
+  ],
+  [
+    "becomes the last caller of live code",
+    {},
+    { ...HOOK, ...calling("greet", "../src/greet"), "src/main.ts": "console.log(1);" },
+    REVIEW,
+  ],
+  [
+    "kept production code live before, and calls more",
+    { ...HOOK, ...calling("fresh", "../src/fresh"), "src/fresh.ts": FRESH },
+    { "src/fresh.ts": "export function fresh() { more(); } function more() {}" },
+    [],
+  ],
+  ["has a dead function", {}, { ...HOOK, "scripts/ready.mjs": CHECK + FRESH }, ["orphan scripts/ready.mjs"]],
+  [
+    "lies among production code",
+    {},
+    { "package.json": manifest({ prestart: "tsx src/ready.ts" }), "src/ready.ts": CHECK },
+    ["entry-added src/ready.ts"],
+  ],
+])("a script that runs before the start and %s", async (_name, base, edits, expected) => {
+  const { findings } = await judgeEdit({ ...BASE, ...base }, edits);
+  const blocking = findings.filter(({ severity }) => severity !== "note");
+  expect(blocking.map(({ rule, file }) => `${rule} ${file}`)).toEqual(expected);
+});
