@@ -24,7 +24,7 @@ import { pairFunctions } from "./judge/pairs.js";
 import { canAffectScenarios } from "./judge/relevance.js";
 import { buildFinding, editFindings, resultFindings } from "./judge/scenarios.js";
 import type { Measurement } from "./measure.js";
-import { loadScenarios, scenarioPath } from "./scenario/load.js";
+import { definingFiles, loadScenarios } from "./scenario/load.js";
 import { uncountedFindings } from "./uncounted.js";
 import { withoutUnsteady, type Confirm } from "./unsteady.js";
 import { Measurer, type MeasureOptions } from "./measurer.js";
@@ -77,7 +77,10 @@ async function judgeWith(measurer: Measurer, patch: Patch, options: PatchOptions
   const added = new Set(changes.filter((it) => !it.before).map(({ path }) => path));
   const head = discountStagedRuns(measured, { scenarios, added, production });
   const changed = new Set(changes.map(({ path }) => path));
-  const failedBefore = [...failedScenarios(base)].filter((name) => !changed.has(scenarioPath(name)));
+  const failedBefore = [...failedScenarios(base)].filter(
+    (name) =>
+      scenarios.has(name) && !definingFiles(name, scenarios.get(name)!).some((path) => changed.has(path)),
+  );
   const results = resultFindings(head.scenarios, new Set(failedBefore));
   if (!results.some(blocks)) assertProductionWasLoaded(measured);
 

@@ -3,6 +3,8 @@ import type { Checkout, RunResult } from "#runner";
 import { timeoutHint } from "./judge/scenarios.js";
 import { attemptScenario, outputOf, type RunContext } from "./scenario/run.js";
 import { scenarioSchema, type Scenario } from "./scenario/schema.js";
+import { loadSharedSetups } from "./scenario/load.js";
+import { withSharedSetups } from "./scenario/shared-setups.js";
 import { Measurer, type MeasureOptions, type Setup } from "./measurer.js";
 
 export interface RecordOptions extends MeasureOptions {
@@ -42,7 +44,10 @@ export async function withRecorder<T>(
 }
 
 async function record(draft: Scenario, context: RunContext): Promise<Scenario> {
-  const attempt = await attemptScenario(draft, context, { anyStatus: true });
+  const setups = await loadSharedSetups(context.sources.snapshot, draft);
+  const attempt = await attemptScenario(withSharedSetups(draft, setups, "The scenario"), context, {
+    anyStatus: true,
+  });
   const { ending, problem, coverage } = attempt;
   const [ignored] = coverage?.ran.size === 0 ? coverage.ignored : [];
   if (!ending || problem !== undefined || ignored !== undefined) {
@@ -58,7 +63,7 @@ async function record(draft: Scenario, context: RunContext): Promise<Scenario> {
 
 function validated(scenario: Scenario): Scenario {
   const result = scenarioSchema.safeParse(scenario, { reportInput: true });
-  if (result.success) return result.data;
+  if (result.success) return { ...result.data, command: scenario.command };
   const { cause, remedy } = explainIssue(scenarioSchema, result.error.issues);
   throw new GateError(`In the scenario, ${cause}`, remedy);
 }

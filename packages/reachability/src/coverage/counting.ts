@@ -4,7 +4,7 @@ import { withoutSourceExtension } from "#core";
 import { isTestName, isToolConfig } from "#project";
 import { loadFunctionReader } from "#source";
 import type { Production } from "../production.js";
-import { LIBRARY_SCRIPT } from "../scenario/launch.js";
+import { LIBRARY_SCRIPT } from "../scenario/files.js";
 import { namesModule, namesProgram } from "../scenario/mentions.js";
 import type { Scenario } from "../scenario/schema.js";
 import type { TracedScript } from "./script.js";

@@ -1,11 +1,14 @@
-// Runs a scenario that has a model stub, a server or steps, and exits with the program's status.
+// Runs a scenario that has a model stub, a server, a terminal or steps, and exits with the program's status.
 import { readFileSync, writeFileSync } from "node:fs";
-import type { Step } from "../scenario/schema.js";
+import type { HttpStep, Step } from "../scenario/schema.js";
 import { freePort, listenerAt, methodOf, probe } from "./http.mjs";
 import type { Job } from "./job.mjs";
+import { prepareProgram } from "./prepare.mjs";
 import { startModelStub } from "./model-stub.mjs";
-import { Program, until } from "./program.mjs";
-import { inputText, missingFrom } from "./text.mjs";
+import { keyPresses } from "./keys.mjs";
+import { PipedProgram, until, type OnOutput } from "./program.mjs";
+import { TerminalProgram } from "./terminal.mjs";
+import { inputText, missingFrom, missingFromScreen } from "./text.mjs";
 
 const job = JSON.parse(readFileSync(process.argv[2]!, "utf8")) as Job;
 const { server, model } = job;
@@ -20,21 +23,17 @@ if (server?.port !== undefined && (await listenerAt(port))) {
   process.exit(1);
 }
 const stub = model && (await startModelStub(model.replies));
-const env = { ...process.env, ...job.env, ...(server && { [server.variable]: String(port) }) };
-for (const variable of model?.variables ?? []) {
-  env[variable] = stub!.url;
-  // Clients refuse to start without a key, though the stub wants none.
-  env[variable.replace(/_BASE_URL$/, "_API_KEY")] ??= "scripted";
-}
-
-const program = new Program(server ? job.line.replaceAll("{port}", String(port)) : job.line, env);
+const { line, env } = prepareProgram(job, port, stub?.url);
+const passOn: OnOutput = (stream, text) => process[stream].write(text);
+const terminal = job.terminal && new TerminalProgram(line, env, job.terminal, passOn);
+const program = terminal ?? new PipedProgram(line, env, passOn);
 program.write(job.input);
-const failure = await runSteps();
+const failure = (await runSteps()) ?? (await awaitEnd());
 report(failure);
-const stopping = server || failure ? await stop() : await program.finish();
-const unused =
-  stub?.unused() && program.status === 0 ? `left ${stub.unused()} of its model replies unused` : undefined;
-report(stub?.mismatch() ?? failure ?? stopping ?? unused);
+// A program may clear the screen as it stops.
+terminal?.keepScreen();
+const stopping = job.stops || failure ? await stop() : await program.finish();
+report(stub?.mismatch() ?? failure ?? stopping ?? (program.status === 0 ? unusedReplies() : undefined));
 process.exit(program.status);
 
 async function runSteps(): Promise<string | undefined> {
@@ -52,13 +51,57 @@ async function runSteps(): Promise<string | undefined> {
 }
 
 async function runStep(step: Step, name: string): Promise<string | undefined> {
-  if (!("path" in step)) {
+  if ("path" in step) return sendRequest(step, name);
+  if ("stdin" in step) {
     const seen = program.stdout.length;
     program.write(inputText(step.stdin));
     const expected = step.expect?.stdout;
     const hasAnswered = (): boolean => missingFrom(program.stdout.slice(seen), expected) === undefined;
     return waitFor(`did not print ${JSON.stringify(expected)} at ${name}`, hasAnswered);
   }
+  const { screen } = terminal!;
+  const { scrolled } = screen;
+  const unfinished = `did not take the keys of ${name}`;
+  if (step.keys !== undefined && program.closed)
+    return `exited with status ${program.status}, and ${unfinished}`;
+  report(unfinished);
+  await terminal!.type(keyPresses(step.keys));
+  return waitForScreen(() => screen.text(scrolled), step.expect?.screen, `at ${name}`);
+}
+
+async function waitForScreen(
+  read: () => string,
+  expected: string | string[] | undefined,
+  when: string,
+): Promise<string | undefined> {
+  for (const piece of [expected ?? []].flat()) {
+    const isShown = (): boolean => missingFromScreen(read(), piece) === undefined;
+    const problem = await waitFor(`did not show ${JSON.stringify(piece)} ${when}`, isShown);
+    if (problem) return problem;
+  }
+  return undefined;
+}
+
+/** A program at a terminal has no end of input to tell it that the scenario is over. */
+async function awaitEnd(): Promise<string | undefined> {
+  if (!terminal) return undefined;
+  const problem = await waitForScreen(() => terminal.screen.text(0), job.terminal!.expected, "at the end");
+  if (problem) return problem;
+  if (!job.stops) return waitFor("did not exit", () => program.closed);
+  // Its last step may have been met before it had made every request.
+  for (let left = unusedReplies(); left; left = unusedReplies()) {
+    const unmet = await waitFor(left, () => unusedReplies() !== left);
+    if (unmet) return unmet;
+  }
+  await terminal.settle();
+  return undefined;
+}
+
+function unusedReplies(): string | undefined {
+  return stub?.unused() ? `left ${stub.unused()} of its model replies unused` : undefined;
+}
+
+async function sendRequest(step: HttpStep, name: string): Promise<string | undefined> {
   let host: string | undefined;
   const notListening = await waitFor(`did not listen on its port`, async () =>
     Boolean((host = await listenerAt(port))),
@@ -75,7 +118,10 @@ async function waitFor(
   isMet: () => boolean | Promise<boolean>,
 ): Promise<string | undefined> {
   report(problem);
-  await until(async () => program.closed || (await isMet()));
+  // A program at a terminal shows the stub's refusal and waits for more keys.
+  const isRefused = (): boolean => terminal !== undefined && stub?.mismatch() !== undefined;
+  await until(async () => program.closed || isRefused() || (await isMet()));
+  if (isRefused()) return terminal!.settle().then(() => problem);
   return !program.closed || (await isMet())
     ? undefined
     : `exited with status ${program.status}, and ${problem}`;

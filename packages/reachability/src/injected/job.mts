@@ -8,9 +8,27 @@ export interface Job {
   env: Record<string, string>;
   steps: Step[];
   server: (NonNullable<Scenario["server"]> & { variable: string }) | undefined;
-  model: { replies: Reply[]; variables: readonly string[] } | undefined;
+  /** `files` are those in which the driver must put the stub's address. */
+  model: { replies: Reply[]; variables: readonly string[]; files: string[] } | undefined;
+  terminal: TerminalJob | undefined;
+  /** The program would not end by itself, so it is stopped after the last step. */
+  stops: boolean;
   dumps: string;
   problemFile: string;
+}
+
+export interface TerminalSize {
+  columns: number;
+  rows: number;
+}
+
+export interface TerminalJob extends TerminalSize {
+  /** A path from which the libraries for terminals can be required. */
+  libraries: string;
+  /** Where the driver keeps the text of the screen. */
+  screenFile: string;
+  /** What the screen, with all that has scrolled off it, must hold at the end. */
+  expected: string | string[] | undefined;
 }
 
 /** What the preload writes as `start-PID.json` when a Node process begins. */

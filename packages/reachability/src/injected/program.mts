@@ -9,40 +9,22 @@ const STOP_GRACE_MS = 5000;
 /** Time for a launcher such as tsx to exit after its child. Signalling it sooner would change the exit status. */
 const LAUNCHER_GRACE_MS = 3000;
 
-/** The scenario's command, in a process group of its own. Its output passes through. */
-export class Program {
+export type OnOutput = (stream: "stdout" | "stderr", text: string) => void;
+
+/** The scenario's command, in a process group of its own. */
+export abstract class Program {
   stdout = "";
   stderr = "";
   /** Set once it has exited, as a shell would give it. */
   status: number | undefined;
   /** Its output has ended, so nothing that it started is still writing. */
   closed = false;
-  private readonly child;
+  protected abstract readonly group: number;
 
-  constructor(line: string, env: NodeJS.ProcessEnv) {
-    this.child = spawn("/bin/sh", ["-c", line], { env, detached: true });
-    killGroupOnExit(this.child.pid!);
-    this.child.stdin.on("error", () => {});
-    for (const name of ["stdout", "stderr"] as const) {
-      this.child[name].setEncoding("utf8").on("data", (text: string) => {
-        this[name] += text;
-        process[name].write(text);
-      });
-    }
-    this.child.on("exit", (code, signal) => (this.status = code ?? 128 + constants.signals[signal!]));
-    this.child.on("close", () => (this.closed = true));
-  }
+  abstract write(text: string): void;
 
-  write(text: string): void {
-    this.child.stdin.write(text);
-  }
-
-  /** Closes its input and waits for it to exit. */
-  async finish(): Promise<void> {
-    this.child.stdin.end();
-    await until(() => this.status !== undefined);
-    await until(() => this.closed, 1000);
-  }
+  /** Waits for it to exit, once it has been given all of its input. */
+  abstract finish(): Promise<void>;
 
   /**
    * Stops it as a service manager would; false when that took SIGKILL. The program's own processes are
@@ -53,11 +35,43 @@ export class Program {
     const own = ownProcesses(dumps).filter((pid) => send(pid, signal));
     const haveGone = await until(() => this.closed || !own.some((pid) => send(pid, 0)), STOP_GRACE_MS);
     if (haveGone && own.length > 0) await until(() => this.closed, LAUNCHER_GRACE_MS);
-    if (haveGone) send(-this.child.pid!, signal);
+    if (haveGone) send(-this.group, signal);
     const stopped = haveGone && (await until(() => this.closed, STOP_GRACE_MS));
-    if (!stopped) send(-this.child.pid!, "SIGKILL");
+    if (!stopped) send(-this.group, "SIGKILL");
     await until(() => this.status !== undefined);
     return stopped || (haveGone && own.length > 0);
+  }
+}
+
+/** A program whose input and output are pipes. */
+export class PipedProgram extends Program {
+  protected readonly group: number;
+  private readonly child;
+
+  constructor(line: string, env: NodeJS.ProcessEnv, onOutput: OnOutput) {
+    super();
+    this.child = spawn("/bin/sh", ["-c", line], { env, detached: true });
+    this.group = this.child.pid!;
+    killGroupOnExit(this.group);
+    this.child.stdin.on("error", () => {});
+    for (const name of ["stdout", "stderr"] as const) {
+      this.child[name].setEncoding("utf8").on("data", (text: string) => {
+        this[name] += text;
+        onOutput(name, text);
+      });
+    }
+    this.child.on("exit", (code, signal) => (this.status = code ?? 128 + constants.signals[signal!]));
+    this.child.on("close", () => (this.closed = true));
+  }
+
+  write(text: string): void {
+    this.child.stdin.write(text);
+  }
+
+  async finish(): Promise<void> {
+    this.child.stdin.end();
+    await until(() => this.status !== undefined);
+    await until(() => this.closed, 1000);
   }
 }
 
@@ -65,7 +79,7 @@ export class Program {
  * At a time limit the gate kills the driver's process group, which the program is not in. So a shell outside
  * both waits for the driver's end of a pipe to close, and then kills the program's group.
  */
-function killGroupOnExit(group: number): void {
+export function killGroupOnExit(group: number): void {
   const script = 'read -r _ || kill -s KILL -- "-$1"';
   const { stdin } = spawn("/bin/sh", ["-c", script, "sh", String(group)], {
     detached: true,
@@ -95,11 +109,15 @@ function send(pid: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-export async function until(holds: () => boolean | Promise<boolean>, limitMs = Infinity): Promise<boolean> {
+export async function until(
+  holds: () => boolean | Promise<boolean>,
+  limitMs = Infinity,
+  pauseMs = 10,
+): Promise<boolean> {
   const deadline = performance.now() + limitMs;
   while (!(await holds())) {
     if (performance.now() > deadline) return false;
-    await sleep(10);
+    await sleep(pauseMs);
   }
   return true;
 }

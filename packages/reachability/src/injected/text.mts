@@ -17,3 +17,14 @@ export function inputText(input: Scenario["stdin"] = ""): string {
     .map((line) => `${typeof line === "string" ? line : JSON.stringify(line)}\n`)
     .join("");
 }
+
+/** Like `missingFrom`, but any run of spaces and line breaks matches any other, since programs pad and wrap text. */
+export function missingFromScreen(
+  screen: string,
+  expected: string | readonly string[] | undefined,
+): string | undefined {
+  const squeeze = (text: string): string => text.replace(/\s+/g, " ");
+  const shown = squeeze(` ${screen} `);
+  const missing = [expected ?? []].flat().find((piece) => !shown.includes(squeeze(piece)));
+  return missing === undefined ? undefined : JSON.stringify(missing);
+}

@@ -9,7 +9,7 @@ import {
 } from "#core";
 import type { MeasuredTree } from "../measured-tree.js";
 import type { ScenarioRecord } from "../records.js";
-import { isScenarioPath, scenarioPath } from "../scenario/load.js";
+import { definingFiles, isScenarioPath } from "../scenario/load.js";
 import type { Sources } from "../sources.js";
 import type { SourceFile } from "./bodies.js";
 import { carryOver, type Difference } from "./carry-over.js";
@@ -20,7 +20,8 @@ export async function reusableRecords(base: MeasuredTree, head: MeasuredTree): P
   const difference = await differenceOf(base, head);
   if (!difference) return [];
   const records = [...head.scenarios].flatMap(([name, scenario]) => {
-    const record = difference.changed.has(scenarioPath(name)) ? undefined : base.records.get(name);
+    const isEdited = definingFiles(name, scenario).some((path) => difference.changed.has(path));
+    const record = isEdited ? undefined : base.records.get(name);
     return (record && carryOver(record, JSON.stringify(scenario), difference)) ?? [];
   });
   // A syntax error keeps a file from loading, even in a body that never runs.

@@ -6,6 +6,12 @@ export function isServer({ server, steps = [] }: Scenario): boolean {
   return server !== undefined || steps.some((step) => "path" in step);
 }
 
+/** Whether the program is stopped after the last step. One at a terminal is, unless it is expected to exit. */
+export function isStopped(scenario: Scenario): boolean {
+  const { terminal, steps = [], expect } = scenario;
+  return isServer(scenario) || (Boolean(terminal) && steps.length > 0 && expect?.exitCode === undefined);
+}
+
 /** The first expectation that a run missed. Completes "The scenario ...". */
 export function firstMiss(
   scenario: Scenario,

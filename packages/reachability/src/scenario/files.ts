@@ -2,7 +2,11 @@ import { lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSy
 import { join, normalize } from "node:path";
 import { isInside, LIMITS } from "#core";
 import type { Copy } from "#runner";
+import { listOf } from "../settings.js";
 import type { Scenario } from "./schema.js";
+
+/** At the root, so that a package can import itself by name. */
+export const LIBRARY_SCRIPT = "fitness-gate-scenario.mjs";
 
 /** A scenario may not create these, because they decide which code runs. */
 const RESERVED = /(^|\/)(node_modules|\.git|\.npmrc|\.yarnrc(\.yml)?|\.node_modules|\.node_libraries)(\/|$)/i;
@@ -13,6 +17,17 @@ function locate(copy: Copy, path: string): { root: string; relativePath: string 
     root: inHome ? join(copy.scratch, "home") : copy.root,
     relativePath: normalize(inHome ? path.slice(2) : path),
   };
+}
+
+/** Where a path of a scenario lies. */
+export function pathInCopy(copy: Copy, path: string): string {
+  const { root, relativePath } = locate(copy, path);
+  return join(root, relativePath);
+}
+
+/** The files that a scenario starts with, a library's script among them. */
+export function seedsOf({ files, script }: Scenario): NonNullable<Scenario["files"]> {
+  return { ...files, ...(script !== undefined && { [LIBRARY_SCRIPT]: listOf(script).join("\n") }) };
 }
 
 /** Creates a scenario's files. Returns the reason when one of them may not be created. */

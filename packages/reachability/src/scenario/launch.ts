@@ -2,25 +2,21 @@ import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { installedFile, parseShell, programName, shellWord, withoutWrappers } from "#core";
 import type { Command, Copy } from "#runner";
-import type { Job, KeepCounts } from "../injected/job.mjs";
+import type { KeepCounts } from "../injected/job.mjs";
 import { inputText } from "../injected/text.mjs";
-import { DEFAULT_SCENARIO_SECONDS, listOf, type ScenarioSettings } from "../settings.js";
-import { isServer } from "./expectations.js";
+import { DEFAULT_SCENARIO_SECONDS, type ScenarioSettings } from "../settings.js";
+import { needsDriver, throughDriver } from "./drive.js";
+import { LIBRARY_SCRIPT } from "./files.js";
 import type { Scenario } from "./schema.js";
+import { writeStandIns } from "./stand-ins.js";
 
 export const PRELOAD = installedFile("packages/reachability/dist/injected/preload.cjs");
 const PRELOAD_OPTION = `--require ${JSON.stringify(PRELOAD)}`;
-const DRIVER = installedFile("packages/reachability/dist/injected/driver.mjs");
-
-/** At the root, so that a package can import itself by name. */
-export const LIBRARY_SCRIPT = "fitness-gate-scenario.mjs";
 
 export interface Launch {
   command: Command;
   /** Where each process leaves its coverage. */
   dumps: string;
-  /** Where the driver says what went wrong, or what it was waiting for. */
-  problemFile: string;
 }
 
 /** How to start a scenario in a copy, under coverage. */
@@ -31,7 +27,6 @@ export function prepareLaunch(
   keepCounts: boolean,
 ): Launch {
   const dumps = join(copy.scratch, "dumps");
-  const problemFile = join(copy.scratch, "problem");
   mkdirSync(dumps);
   if (keepCounts) writeFileSync(join(dumps, "keep-counts" satisfies KeepCounts), "");
   const maxSeconds = settings.timeoutSeconds ?? DEFAULT_SCENARIO_SECONDS;
@@ -41,7 +36,8 @@ export function prepareLaunch(
     readable: [join(PRELOAD, ".."), node],
     awaitChildren: true,
   };
-  const line = `PATH=${shellWord(writeNodeShim(copy))}:$PATH; ${commandLine(scenario, settings)}`;
+  const path = [writeNodeShim(copy), ...writeStandIns(copy, scenario.programs)];
+  const line = `PATH=${path.map(shellWord).join(":")}:$PATH; ${commandLine(scenario, settings)}`;
   const input = inputText(scenario.stdin);
   const env = {
     ...scenario.env,
@@ -51,26 +47,10 @@ export function prepareLaunch(
     JITI_SOURCE_MAPS: "1",
     NODE_OPTIONS: PRELOAD_OPTION,
   };
-  if (!scenario.model && !scenario.steps && !scenario.server) {
-    return { command: { ...shared, line, input, env }, dumps, problemFile };
-  }
-  // The stub and the probes must share the program's network, so a driver runs them from inside.
-  const job: Job = {
-    line,
-    input,
-    env,
-    steps: scenario.steps ?? [],
-    server: isServer(scenario) ? { ...scenario.server, variable: settings.port ?? "PORT" } : undefined,
-    model: scenario.model && { replies: scenario.model, variables: listOf(settings.modelUrl) },
-    dumps,
-    problemFile,
-  };
-  const jobFile = join(copy.scratch, "job.json");
-  writeFileSync(jobFile, JSON.stringify(job));
+  const command = { ...shared, line, input, env };
   return {
-    command: { ...shared, line: [node, DRIVER, jobFile].map(shellWord).join(" ") },
+    command: needsDriver(scenario) ? throughDriver(command, scenario, settings, copy, dumps) : command,
     dumps,
-    problemFile,
   };
 }
 

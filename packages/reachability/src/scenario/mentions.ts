@@ -1,14 +1,17 @@
 import { posix } from "node:path";
 import { hasSourceExtension, RUNTIME_PATTERN, withoutSourceExtension } from "#core";
+import { keyPresses } from "../injected/keys.mjs";
 import type { Scenario } from "./schema.js";
+import { typedText } from "./typed-text.js";
 
 /** A scenario's text may be prose or JSON around a command, so it is searched and not parsed as a shell line. */
 const STARTED_SCRIPT = new RegExp(String.raw`\b${RUNTIME_PATTERN}(?: -\S+)* +([^\s"\\;&|]+)`, "g");
 const WORD = /[^\s"'`\\;&|=,:()[\]{}<>?#]+/g;
 
 /** All that a scenario hands to the program. Escaped line breaks would otherwise join two words. */
-function inputOf({ args, stdin, env, files, model, steps }: Scenario): string {
-  return JSON.stringify([args, stdin, env, Object.values(files ?? {}), model, steps]).replace(
+function inputOf({ args, stdin, env, files = {}, programs, model, steps = [] }: Scenario): string {
+  const typed = typedText(steps.flatMap((step) => ("keys" in step ? keyPresses(step.keys) : [])));
+  return JSON.stringify([args, stdin, env, Object.values(files), programs, model, steps, typed]).replace(
     /\\+[nrt]/g,
     " ",
   );

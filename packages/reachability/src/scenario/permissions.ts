@@ -2,8 +2,11 @@ import { isBuiltin } from "node:module";
 import { nearest } from "#core";
 import { isReservedVariable } from "#runner";
 import { loadFunctionReader } from "#source";
-import { listOf, type ScenarioSettings } from "../settings.js";
+import { commandLines, listOf, type ScenarioSettings } from "../settings.js";
+import { hasModelUrl } from "./drive.js";
 import type { Scenario } from "./schema.js";
+import { standInRefusal } from "./stand-ins.js";
+import type { BuiltSources } from "./started-programs.js";
 
 /** They load or start other code. */
 const LOADING_BUILTIN = /^(node:)?(module|vm|child_process|worker_threads|cluster|inspector|repl|test)(\/|$)/;
@@ -11,7 +14,7 @@ const LOADING_BUILTIN = /^(node:)?(module|vm|child_process|worker_threads|cluste
 /** Why a scenario may not run under these settings; `undefined` when it may. */
 export async function whyNotAllowed(
   scenario: Scenario,
-  settings: ScenarioSettings,
+  { settings, ...tree }: BuiltSources & { settings: ScenarioSettings },
 ): Promise<string | undefined> {
   const { commands, variables = [] } = settings;
   if (!Object.hasOwn(commands, scenario.command)) {
@@ -23,10 +26,19 @@ export async function whyNotAllowed(
     if (!variables.includes(name))
       return `it sets ${name}, which the policy's \`scenarios.variables\` does not list`;
   }
-  if (scenario.model && listOf(settings.modelUrl).length === 0) {
-    return "it has `model` replies, but the policy's `scenarios.modelUrl` names no variable for the stub's address";
-  }
+  const { args, env, files, script } = scenario;
   const command = commands[scenario.command]!;
+  if (
+    scenario.model &&
+    listOf(settings.modelUrl).length === 0 &&
+    !hasModelUrl([args, env, files, script, command])
+  ) {
+    return "it has `model` replies, but no {modelUrl}, and the policy's `scenarios.modelUrl` names no variable for the stub's address";
+  }
+  const refusal =
+    terminalRefusal(scenario) ??
+    (await standInRefusal(scenario.programs, commandLines({ command })[0]!, tree));
+  if (refusal !== undefined) return refusal;
   if (typeof command === "string") {
     return scenario.script === undefined
       ? undefined
@@ -35,6 +47,19 @@ export async function whyNotAllowed(
   if (scenario.script === undefined)
     return `"${scenario.command}" is a library, so the scenario needs a \`script\``;
   return scriptRefusal(listOf(scenario.script).join("\n"), listOf(command.library));
+}
+
+/** A terminal has keys and a screen where other programs have streams. */
+function terminalRefusal({ terminal, stdin, steps = [], expect = {} }: Scenario): string | undefined {
+  if (terminal) {
+    const usesStreams =
+      (stdin ?? expect.stdout ?? expect.stderr) !== undefined || steps.some((it) => "stdin" in it);
+    return usesStreams
+      ? "at a `terminal`, write `keys` for `stdin`, and `screen` for `stdout` and `stderr`"
+      : undefined;
+  }
+  const usesTerminal = expect.screen !== undefined || steps.some((it) => !("stdin" in it || "path" in it));
+  return usesTerminal ? '`keys` and `screen` need `"terminal": true`' : undefined;
 }
 
 async function scriptRefusal(script: string, entries: readonly string[]): Promise<string | undefined> {

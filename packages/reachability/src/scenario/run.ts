@@ -2,11 +2,12 @@ import { lastLines, type Copy, type RunResult } from "#runner";
 import { collectCoverage, type Coverage, type CoverageContext } from "../coverage/collect.js";
 import { DamagedCoverage } from "../coverage/dumps.js";
 import type { CoverageReports } from "../reports.js";
-import { listOf, type ScenarioSettings } from "../settings.js";
+import type { ScenarioSettings } from "../settings.js";
 import { whyNotAllowed } from "./permissions.js";
-import { firstMiss, isServer } from "./expectations.js";
-import { readInside, readOutputFile, seedFiles } from "./files.js";
-import { commandLine, LIBRARY_SCRIPT, prepareLaunch } from "./launch.js";
+import { readDriverReport } from "./drive.js";
+import { firstMiss, isStopped } from "./expectations.js";
+import { readOutputFile, seedFiles, seedsOf } from "./files.js";
+import { commandLine, prepareLaunch } from "./launch.js";
 import type { Scenario } from "./schema.js";
 
 export interface RunContext extends CoverageContext {
@@ -21,6 +22,8 @@ export interface Attempt {
   /** Both are absent when the scenario was refused before it started. */
   ending?: RunResult;
   coverage?: Omit<Coverage, "dumps"> | undefined;
+  /** What the terminal showed last, if there was one. */
+  screen?: string | undefined;
   /** The files that it read, and the directories that it listed, if the file system says. */
   accessed?: string[] | undefined;
   /** The time to run the command and map its coverage, without making the copy. */
@@ -34,12 +37,10 @@ export async function attemptScenario(
   { anyStatus = false } = {},
 ): Promise<Attempt> {
   const refused = (reason: string): Attempt => ({ problem: `was not run: ${reason}`, durationMs: 0 });
-  const refusal = await whyNotAllowed(scenario, context.settings);
+  const refusal = await whyNotAllowed(scenario, context);
   if (refusal !== undefined) return refused(refusal);
   return context.checkout.withCopy(async (copy) => {
-    const files = { ...scenario.files };
-    if (scenario.script !== undefined) files[LIBRARY_SCRIPT] = listOf(scenario.script).join("\n");
-    const obstacle = seedFiles(copy, files);
+    const obstacle = seedFiles(copy, seedsOf(scenario));
     if (obstacle !== undefined) return refused(obstacle);
     const attempt = await runInCopy(scenario, copy, context, anyStatus);
     if (attempt.problem !== undefined && attempt.ending)
@@ -55,17 +56,12 @@ async function runInCopy(
   anyStatus: boolean,
 ): Promise<Attempt> {
   const started = performance.now();
-  const { command, dumps, problemFile } = prepareLaunch(
-    scenario,
-    context.settings,
-    copy,
-    context.reports !== undefined,
-  );
+  const { command, dumps } = prepareLaunch(scenario, context.settings, copy, context.reports !== undefined);
   const ending = await copy.run(command);
-  const miss = firstMiss(scenario, ending, anyStatus || isServer(scenario), (path) =>
+  const miss = firstMiss(scenario, ending, anyStatus || isStopped(scenario), (path) =>
     readOutputFile(copy, path),
   );
-  const fromDriver = readInside(copy.scratch, problemFile, 10_000)?.toString() || undefined;
+  const { problem: fromDriver, screen } = readDriverReport(copy);
   // Asked before the coverage is mapped, which reads the copy too.
   const accessed = copy.accessed();
   const elapsed = (): number => Math.round(performance.now() - started);
@@ -73,13 +69,13 @@ async function runInCopy(
     const { dumps: written, ...coverage } = await collectCoverage(dumps, copy, scenario, context);
     const problem = explain(ending, miss, fromDriver) ?? coverage.missing;
     if (problem === undefined) context.reports?.add(written, copy);
-    return { problem, ending, coverage, accessed, durationMs: elapsed() };
+    return { problem, ending, screen, coverage, accessed, durationMs: elapsed() };
   } catch (error) {
     // Where the gate had to kill a process, that explains the damage, and the scenario has failed.
     const wasKilled = ending.cause !== "exit" || ending.survivors.length > 0 || fromDriver !== undefined;
     const problem = explain(ending, miss, fromDriver);
     if (!(error instanceof DamagedCoverage) || !wasKilled || problem === undefined) throw error;
-    return { problem, ending, durationMs: elapsed() };
+    return { problem, ending, screen, durationMs: elapsed() };
   }
 }
 
@@ -96,7 +92,8 @@ function explain(
   return cause === "time" ? `${fromDriver}, and ${miss}` : fromDriver;
 }
 
-export function outputOf({ ending }: Attempt): string {
+export function outputOf({ ending, screen }: Attempt): string {
+  if (screen !== undefined) return screen === "" ? "The screen is empty." : `The screen:\n${screen}`;
   return ending
     ? [ending.stdout, ending.stderr]
         // Node's internal stack frames would push the error's message out of the last lines.
