@@ -59,7 +59,7 @@ const BENCHES = {
         const started = performance.now();
         const { text } = await call("tool_audit", { action: "stats", since: "24h" });
         times.push(performance.now() - started);
-        if (!text.includes(`calls ${count + round}, failed ${count / 10},`)) throw new Error(text);
+        if (!text.includes(`calls ${count + round - 1}, failed ${count / 10},`)) throw new Error(text);
       }
     }
     const [small, large] = sizes.map(({ times }) => median(times));

@@ -221,7 +221,10 @@ test("checkSources reports invented tags, and a reply without any", async () => 
   expect(await checkSources(`${tagged} ${invented.join(" ")}`, { cwd: repo.dir })).toEqual({
     ok: false,
     unknown: invented,
+    foreign: [],
     untagged: false,
+    figures: [],
+    unsupported: [],
   });
   expect(kit.checkSources("It costs 3.")).toMatchObject({ ok: false, untagged: true });
   expect(kit.checkSources("Hello.", { task: "no tools" }).ok).toBe(true);

@@ -3,7 +3,13 @@ import type { Ledger } from "./ledger.js";
 import { mask } from "#core";
 
 /** A `call` entry: its `subject` is the tool. It is written before the tool runs. */
-export type CallEntry = Entry<{ input?: unknown }>;
+export type CallEntry = Entry<{
+  input?: unknown;
+  /** Where the data comes from, as the harness declared it. */
+  source?: string;
+  /** The result reached the model without a source tag. */
+  untagged?: true;
+}>;
 
 /** A `result` entry: `ref` is its call, whose `subject` and `task` it repeats. */
 export type ResultEntry = Entry<{ output?: unknown; error?: string }>;
@@ -16,12 +22,21 @@ export interface CallOutcome {
 }
 
 const MAX_CHARACTERS = 32_000;
+const MAX_SOURCE_CHARACTERS = 80;
 
 export function recordCall(
   ledger: Ledger,
-  { tool, input, task, actor }: { tool: string; input?: unknown; task?: string; actor?: string },
+  {
+    tool,
+    input,
+    task,
+    actor,
+    source,
+    untagged,
+  }: CallEntry["data"] & { tool: string; task?: string; actor?: string },
 ): CallEntry {
-  return ledger.append({ kind: "call", subject: tool, task, actor, data: { input: maskAndTruncate(input) } });
+  const data = { input: maskAndTruncate(input), source: source && cleanSource(mask(source)), untagged };
+  return ledger.append({ kind: "call", subject: tool, task, actor, data });
 }
 
 export function recordResult(ledger: Ledger, call: CallEntry, outcome: CallOutcome): ResultEntry {
@@ -29,6 +44,12 @@ export function recordResult(ledger: Ledger, call: CallEntry, outcome: CallOutco
   const { id: ref, subject, task } = call;
   const data = { output: maskAndTruncate(output), error: maskAndTruncate(error) };
   return ledger.append({ kind: "result", ref, subject, task, status, durationMs, data });
+}
+
+/** The source stands inside a tag, so it may hold no bracket, no line break and nothing like an id. */
+function cleanSource(source: string): string {
+  const words = source.replace(/[\p{Ps}\p{Pe}<>«»#＃\p{Cc}\s]+/gu, " ");
+  return words.trim().slice(0, MAX_SOURCE_CHARACTERS).trim();
 }
 
 /** Masked before it is cut, since half a secret is no longer recognised. */

@@ -9,3 +9,6 @@ export type { Retention } from "./prune.js";
 export type { Query } from "./query.js";
 export type { CallStatistics } from "./totals.js";
 export * from "./display.js";
+export * from "./source-checks.js";
+export * from "./source-tags.js";
+export * from "./tool-output.js";

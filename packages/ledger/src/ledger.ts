@@ -89,12 +89,16 @@ export class Ledger {
     return withGateErrors(() => this.#connection.row<{ count: number }>(sql, values)!.count);
   }
 
-  /** Statistics of the tool calls that began in a period. The cost does not grow with their number. */
-  callStatistics({
-    since = 0,
-    until = Number.MAX_SAFE_INTEGER,
-  }: Pick<Query, "since" | "until"> = {}): CallStatistics {
-    return this.#read(() => callStatistics(this.#connection, since, until));
+  /**
+   * Statistics of the tool calls that began in a period. The cost does not grow with their number.
+   * `running` is left out: the call that asks for them.
+   */
+  callStatistics(
+    { since = 0, until = Number.MAX_SAFE_INTEGER }: Pick<Query, "since" | "until"> = {},
+    running?: Entry,
+  ): CallStatistics {
+    const leftOut = running && running.at >= since && running.at <= until ? running.subject : undefined;
+    return this.#read(() => callStatistics(this.#connection, since, until, leftOut));
   }
 
   /** `anchor` is a head hash that was noted elsewhere. It shows a chain that was rewritten whole. */

@@ -30,14 +30,19 @@ export function addToTotals(connection: Connection, tool: string, at: number, am
   );
 }
 
-export function callStatistics(connection: Connection, since: number, until: number): CallStatistics {
+/** One call of the tool `leftOut`, which has not ended, is not counted. */
+export function callStatistics(
+  connection: Connection,
+  since: number,
+  until: number,
+  leftOut?: string,
+): CallStatistics {
   const perTool = toolNames(connection)
     .map((tool) => {
       const before = totalsAt(connection, tool, Math.min(since - 1, until));
-      return {
-        tool,
-        totals: totalsAt(connection, tool, until).map((sum, at) => sum - before[at]!) as Totals,
-      };
+      const totals = totalsAt(connection, tool, until).map((sum, at) => sum - before[at]!) as Totals;
+      if (tool === leftOut) totals[0]--;
+      return { tool, totals };
     })
     .filter(({ totals }) => totals[0] > 0)
     .sort((a, b) => b.totals[0] - a.totals[0]);

@@ -1,7 +1,15 @@
 import { homedir } from "node:os";
 import { describeFailure, escapeRegExp, GateError, mask, type Repository } from "#core";
-import { Ledger, recordCall, recordResult, type CallEntry, type CallOutcome } from "#ledger";
-import { defuseTags, sourceTag } from "./source-tags.js";
+import {
+  defuseTags,
+  Ledger,
+  recordCall,
+  recordResult,
+  sourceTag,
+  type CallEntry,
+  type CallOutcome,
+  type ToolOutput,
+} from "#ledger";
 
 export interface ToolResult {
   /** For the model: masked, capped, and ending in the source tag. */
@@ -12,13 +20,20 @@ export interface ToolResult {
   id?: number;
 }
 
+export interface CallRequest {
+  tool: string;
+  input: unknown;
+  task: string | undefined;
+  source?: string;
+}
+
 export const MAX_CHARACTERS = 12_000;
 
 /** Records a call, runs it, and records how it ended. A `GateError` is a refusal; any other, a failure. */
 export async function runRecorded(
   repository: Repository,
-  request: { tool: string; input: unknown; task: string | undefined; actor: string },
-  run: () => Promise<string>,
+  request: CallRequest & { actor: string },
+  run: (call: CallEntry) => Promise<ToolOutput>,
 ): Promise<ToolResult> {
   let ledger: Ledger;
   let call: CallEntry;
@@ -30,7 +45,7 @@ export async function runRecorded(
     return { text: forModel(repository, text), isError: true };
   }
   const started = performance.now();
-  const { status, raw, stack } = await outcomeOf(run);
+  const { status, raw, stack } = await outcomeOf(() => run(call));
   const text = status === "ok" ? forModel(repository, raw) : hideLocalPaths(repository, raw);
   const detail =
     status === "ok" ? { output: text } : { error: text, output: stack && hideLocalPaths(repository, stack) };
@@ -49,10 +64,11 @@ export async function runRecorded(
 }
 
 async function outcomeOf(
-  run: () => Promise<string>,
+  run: () => Promise<ToolOutput>,
 ): Promise<{ status: CallOutcome["status"]; raw: string; stack?: string }> {
   try {
-    return { status: "ok", raw: await run() };
+    const { text, isError } = await run();
+    return { status: isError ? "error" : "ok", raw: text };
   } catch (error) {
     if (error instanceof GateError) return { status: "refused", raw: `${error.message}\n${error.remedy}` };
     if (error instanceof Error) return { status: "error", raw: String(error), stack: error.stack };

@@ -1,8 +1,11 @@
-import { GateError, mask } from "#core";
+import { GateError, type Model } from "#core";
 import { findActor, openGoverned, type Check } from "#fitness-gate";
-import { Ledger } from "#ledger";
-import { runRecorded, type ToolResult } from "./recorded.js";
-import { checkTags, type SourceCheck } from "./source-tags.js";
+import { Ledger, type CallEntry, type ToolOutput } from "#ledger";
+import { readCallOptions, type CallArguments } from "./call-options.js";
+import { runRecorded, type CallRequest, type ToolResult } from "./recorded.js";
+import { checkReply } from "./sources/check.js";
+import { filterReply, type FilteredReply, type FilterOptions } from "./sources/filter.js";
+import type { ReplyOptions, SourceCheck } from "./sources/types.js";
 import { codebaseSearch } from "./tools/codebase-search.js";
 import type { AddLessons, Confirm, Definition } from "./tools/definition.js";
 import { logViewer } from "./tools/log-viewer.js";
@@ -10,6 +13,7 @@ import { selfControl } from "./tools/self-control.js";
 import { selfModify } from "./tools/self-modify.js";
 import { toolAudit } from "./tools/tool-audit.js";
 import { currentPolicy } from "./policy.js";
+import { wrapTool, type WrapOptions, type WrappedTool } from "./wrap.js";
 
 export interface SelfRepairOptions {
   /** A directory of the repository, or of a checkout that `supervise` made. Default: the current one. */
@@ -22,31 +26,29 @@ export interface SelfRepairOptions {
   checks?: readonly Check[];
   /** Pass `withLessons` of fitness-gate/evolution, and the refusals of `self_modify` show lessons. */
   withLessons?: AddLessons;
-}
-
-export interface CallOptions {
-  /** The id of the task that the call belongs to. */
-  task?: string;
-  signal?: AbortSignal;
-  /** Asks the person of this conversation, in place of the toolkit's `confirm`. */
-  confirm?: Confirm;
+  /** For `filterReply`: says whether a tagged call supports its statement. Evolution takes the same function. */
+  model?: Model;
 }
 
 export interface Tool extends Pick<Definition, "name" | "description" | "inputSchema" | "readOnly"> {
   /** Never throws: a refusal or a failure is a result. */
-  readonly call: (input: unknown, options?: CallOptions) => Promise<ToolResult>;
+  readonly call: (input: unknown, ...options: CallArguments) => Promise<ToolResult>;
 }
 
 export interface SelfRepair {
   readonly tools: readonly Tool[];
   /** Calls one of `tools` by name. */
-  readonly call: (name: string, input: unknown, options?: CallOptions) => Promise<ToolResult>;
+  readonly call: (name: string, input: unknown, ...options: CallArguments) => Promise<ToolResult>;
   /** Wraps one of the harness's own tools, so that it is recorded, masked, capped and tagged like these. */
-  readonly wrap: <Input>(
+  readonly wrap: <Input, Rest extends unknown[] = []>(
     name: string,
-    run: (input: Input) => unknown,
-  ) => (input: Input, options?: Pick<CallOptions, "task">) => Promise<ToolResult>;
-  readonly checkSources: (reply: string, options?: Pick<CallOptions, "task">) => SourceCheck;
+    run: (input: Input, ...rest: Rest) => unknown,
+    options?: WrapOptions,
+  ) => WrappedTool<Input, Rest>;
+  /** Compares a reply with the recorded calls, and records the check. */
+  readonly checkSources: (reply: string, options?: ReplyOptions) => SourceCheck;
+  /** Sends a reply with bad sources back to the model, and marks one that stays bad. */
+  readonly filterReply: (reply: string, options?: FilterOptions) => Promise<FilteredReply>;
 }
 
 const DEFINITIONS = [toolAudit, logViewer, codebaseSearch, selfModify, selfControl];
@@ -62,20 +64,19 @@ export async function createSelfRepair(options: SelfRepairOptions = {}): Promise
   const ledger = (): Ledger => new Ledger(repository.stateDir);
 
   const record = async (
-    tool: string,
-    input: unknown,
-    task: string | undefined,
-    run: () => Promise<string>,
+    request: CallRequest,
+    run: (call: CallEntry) => Promise<ToolOutput>,
   ): Promise<ToolResult> => {
-    const result = await runRecorded(repository, { tool, input, task, actor }, run);
+    const result = await runRecorded(repository, { ...request, actor }, run);
     // `log verify` and `health` report what keeps a ledger from being pruned; no call fails for it.
     if (result.id !== undefined && result.id % PRUNE_EVERY < 2) await prune().catch(() => {});
     return result;
   };
   const prune = async (): Promise<number> => ledger().prune((await currentPolicy(repository)).ledger);
 
-  const call: SelfRepair["call"] = (name, input, { task, signal, confirm = options.confirm } = {}) =>
-    record(name, input, task, async () => {
+  const call: SelfRepair["call"] = (name, input, ...args) => {
+    const { task, signal, confirm = options.confirm } = readCallOptions(args);
+    return record({ tool: name, input, task }, async (entry) => {
       const definition = DEFINITIONS.find((it) => it.name === name);
       if (!definition)
         throw new GateError(
@@ -83,16 +84,19 @@ export async function createSelfRepair(options: SelfRepairOptions = {}): Promise
           `The tools are: ${DEFINITIONS.map((it) => it.name).join(", ")}.`,
         );
       const own = signal ? await openGoverned(repository.root, signal) : repository;
-      return definition.run(input, {
+      const text = await definition.run(input, {
         repository: own,
         ledger: ledger(),
+        call: entry,
         actor,
         task,
         confirm,
         checks: options.checks,
         withLessons: options.withLessons,
       });
+      return { text, isError: false };
     });
+  };
 
   return {
     tools: DEFINITIONS.map(({ name, description, inputSchema, readOnly }) => ({
@@ -100,17 +104,12 @@ export async function createSelfRepair(options: SelfRepairOptions = {}): Promise
       description,
       inputSchema,
       readOnly,
-      call: (input, callOptions) => call(name, input, callOptions),
+      call: (input, ...args) => call(name, input, ...args),
     })),
     call,
-    wrap:
-      (name, run) =>
-      (input, { task } = {}) =>
-        record(name, input, task, async () => asText(await run(input))),
-    checkSources: (reply, { task } = {}) => checkTags(ledger(), reply, task),
+    wrap: (name, run, wrapOptions) => wrapTool(record, name, run, wrapOptions),
+    checkSources: (reply, replyOptions = {}) => checkReply(ledger(), reply, replyOptions),
+    filterReply: async (reply, filterOptions) =>
+      filterReply(ledger(), reply, { model: options.model, ...filterOptions }),
   };
-}
-
-function asText(output: unknown): string {
-  return typeof output === "string" ? output : (JSON.stringify(mask(output)) ?? "");
 }

@@ -4,6 +4,7 @@ import { isoTime } from "../time.js";
 import { measureAbilities, type Ability } from "./abilities.js";
 import { timelineOf, statisticsByCheck, type CheckStatistics, type Timeline } from "./verdict-statistics.js";
 import type { ReflectionInput } from "./gather.js";
+import type { SourceStatistics } from "./source-layers.js";
 
 const MAX_PATTERNS = 10;
 
@@ -39,6 +40,7 @@ export interface Assessment {
   /** `null` where no task was ever recorded. */
   unseenDomains: string[] | null;
   layers: CheckStatistics[];
+  sources: SourceStatistics;
   timeline: Timeline;
   lessons: LessonEffect[];
   routines: Routine[];
@@ -55,6 +57,7 @@ export function assess(input: ReflectionInput, minCount: number): Assessment {
     abilities: measureAbilities(input),
     unseenDomains,
     layers: statisticsByCheck(verdicts),
+    sources: input.sources,
     timeline: timelineOf(verdicts),
     lessons: input.recurrences.map(({ lesson, ...after }) => {
       const before = { count: lesson.count, chances: lesson.chances };

@@ -18,6 +18,7 @@ import { readTasks, TASK, type Task } from "../tasks/history.js";
 import { DOMAINS, INTENTS } from "../tasks/vocabulary.js";
 import { readVerdicts, type VerdictEntry } from "../verdicts.js";
 import type { Workspace } from "../workspace.js";
+import { sourceStatistics, type SourceStatistics } from "./source-layers.js";
 
 const MAX_LESSONS_FOLLOWED = 20;
 
@@ -30,6 +31,7 @@ export interface ReflectionInput {
   setbacks: Setback[];
   rollbacks: RolledBackPatch[];
   calls: { ended: number; succeeded: number };
+  sources: SourceStatistics;
   taskPatterns: { pattern: TaskPattern; skill?: string }[];
   setbackPatterns: SetbackPattern[];
   /** This and the next two fields cover the whole ledger, not only the period. */
@@ -69,6 +71,7 @@ export async function gather(workspace: Workspace): Promise<ReflectionInput> {
       ended: ledger.count({ kind: "result", since }),
       succeeded: ledger.count({ kind: "result", status: "ok", since }),
     },
+    sources: sourceStatistics(ledger, since),
     taskPatterns: patterns.map((pattern) => ({ pattern, skill: names.get(pattern) })),
     setbackPatterns: findSetbackPatterns(setbacks, settings.patternSize),
     lessons,

@@ -89,7 +89,7 @@ async function run(workspace: Workspace, depth: Depth): Promise<Reflected> {
   const lastReadId = newestUnreadEntry(ledger)?.id ?? last?.ref;
   const input = await gather(workspace);
   const assessment = assess(input, settings.patternSize);
-  if (Object.values(assessment.read).every((count) => count === 0)) {
+  if ([...Object.values(assessment.read), assessment.sources.checks].every((count) => count === 0)) {
     const reason = `The ledger holds no task, tool call or verdict of the last ${windowDays} days.`;
     return { reflected: false, cause: "empty", reason };
   }

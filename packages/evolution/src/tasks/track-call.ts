@@ -1,5 +1,15 @@
-import type { Repository } from "#core";
-import { Ledger, recordCall, recordResult, type CallEntry, type CallOutcome } from "#ledger";
+import { mask, type Repository } from "#core";
+import {
+  defuseTags,
+  Ledger,
+  readToolOutput,
+  recordCall,
+  recordResult,
+  reportedFailure,
+  sourceTag,
+  type CallEntry,
+  type CallOutcome,
+} from "#ledger";
 import { recordFailure } from "../failures.js";
 import { findRepository, type EvolutionOptions } from "../workspace.js";
 
@@ -10,15 +20,30 @@ export interface ToolCall extends Omit<EvolutionOptions, "model"> {
   task?: string;
 }
 
+/** With either field, the result is text for the model, which ends in a source tag. */
+export type TaggedToolCall = ToolCall &
+  (
+    | { tag: true; source?: string }
+    | { tag?: true; /** Where the data comes from, such as "GitHub API, live". */ source: string }
+  );
+
 /** Runs a tool and records the call. It returns or throws what `run` does, even if recording fails. */
-export async function trackCall<T>(call: ToolCall, run: () => T | Promise<T>): Promise<T> {
-  const { tool, input, task, clock } = call;
+export function trackCall(call: TaggedToolCall, run: () => unknown): Promise<string>;
+export function trackCall<T>(call: ToolCall, run: () => T | Promise<T>): Promise<T>;
+export async function trackCall(
+  call: ToolCall & { tag?: true; source?: string },
+  run: () => unknown,
+): Promise<unknown> {
+  const { tool, input, task, clock, source, tag = source !== undefined } = call;
   let repository: Repository | undefined;
   let begun: { ledger: Ledger; entry: CallEntry } | undefined;
   try {
     repository = await findRepository(call);
     const ledger = new Ledger(repository.stateDir, { clock });
-    begun = { ledger, entry: recordCall(ledger, { tool, input, task }) };
+    begun = {
+      ledger,
+      entry: recordCall(ledger, { tool, input, task, source, untagged: tag ? undefined : true }),
+    };
   } catch (error) {
     call.signal?.throwIfAborted();
     await recordFailure(repository, "a tool call", error, call);
@@ -34,8 +59,16 @@ export async function trackCall<T>(call: ToolCall, run: () => T | Promise<T>): P
   };
   try {
     const output = await run();
-    await end({ status: "ok", output });
-    return output;
+    if (!tag) {
+      const error = reportedFailure(output);
+      await end(error === undefined ? { status: "ok", output } : { status: "error", error });
+      return output;
+    }
+    const { text: raw, isError } = await readToolOutput(output, call.signal);
+    const text = defuseTags(mask(raw));
+    await end(isError ? { status: "error", error: text } : { status: "ok", output: text });
+    // A call that is not in the ledger has no id to cite.
+    return begun ? `${text}\n${sourceTag(begun.entry)}` : text;
   } catch (error) {
     await end({ status: "error", error: String(error) });
     throw error;

@@ -28,7 +28,11 @@ export const codebaseSearch = defineTool(
   "Read your own source: the tracked files.",
   parameters,
   {
-    grep: { summary: "lines that match a pattern, optionally under a path", aliases: ["search"], run: grep },
+    grep: {
+      summary: "lines that match a pattern, optionally under a path",
+      aliases: ["search", "find_in_files"],
+      run: grep,
+    },
     symbol: {
       summary: "where a symbol is declared",
       aliases: ["find_symbol", "definition"],

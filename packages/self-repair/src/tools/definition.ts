@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { explainIssue, GateError, type Repository } from "#core";
 import type { Check, Report } from "#fitness-gate";
-import type { Ledger } from "#ledger";
+import type { CallEntry, Ledger } from "#ledger";
+import { resolveAction, type Actions } from "./action-names.js";
 
 export interface ConfirmationRequest {
   action: "land" | "restart" | "exit";
@@ -20,6 +21,8 @@ export type AddLessons = (report: Report, options: { cwd: string; signal?: Abort
 export interface ToolContext {
   repository: Repository;
   ledger: Ledger;
+  /** The entry of the call that is running. */
+  call: CallEntry;
   actor: string;
   task: string | undefined;
   confirm: Confirm | undefined;
@@ -34,12 +37,24 @@ export interface Action<Input> {
   run(input: Input, context: ToolContext): string | Promise<string>;
 }
 
+/** JSON Schema, typed so that the schema types of the model SDKs accept it. They refuse `unknown` for a keyword. */
+export interface InputSchema {
+  type: "object";
+  properties: Record<string, Keywords>;
+  required: string[];
+  additionalProperties: false;
+  [keyword: string]: Keywords[string];
+}
+
+type Keywords = Record<string, any>; // oxlint-disable-line typescript/no-explicit-any
+
 /** A tool before it is bound to a repository. */
 export interface Definition {
   name: string;
   description: string;
-  inputSchema: { type: "object"; [keyword: string]: unknown };
+  inputSchema: InputSchema;
   readOnly: boolean;
+  actions: Actions;
   run(input: unknown, context: ToolContext): Promise<string>;
 }
 
@@ -56,8 +71,9 @@ export function defineTool<Input extends z.ZodObject>(
   return {
     name,
     description: [`${purpose} Actions:`, ...menu].join("\n"),
-    inputSchema: { ...inputSchema, type: "object" },
+    inputSchema: inputSchema as InputSchema,
     readOnly: Object.values(actions).every(({ aliases }) => aliases),
+    actions,
     async run(input, context) {
       const given = readInput(input);
       const action = resolveAction(given.action, actions);
@@ -79,24 +95,6 @@ function readInput(input: unknown): Record<string, unknown> {
     // Invalid JSON gets the same error as JSON that is not an object.
   }
   throw new GateError("The input is not a JSON object.", 'Give one such as {"action": "..."}.');
-}
-
-function resolveAction(typed: unknown, actions: Record<string, Pick<Action<never>, "aliases">>): string {
-  const valid = `The valid actions are: ${Object.keys(actions).join(", ")}.`;
-  if (typeof typed !== "string" || typed === "") throw new GateError("No action was given.", valid);
-  if (Object.hasOwn(actions, typed)) return typed;
-  const bare = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, "");
-  const matching = (test: (form: string) => boolean): string[] =>
-    Object.keys(actions).filter((name) => [name, ...(actions[name]!.aliases ?? [])].map(bare).some(test));
-  // The start of a name outranks the start of an alias, which the model was never shown.
-  const [only, ...others] =
-    [
-      matching((form) => form === bare(typed)),
-      Object.keys(actions).filter((name) => name.startsWith(bare(typed))),
-      matching((form) => form.startsWith(bare(typed))),
-    ].find((names) => names.length > 0) ?? [];
-  if (only !== undefined && others.length === 0 && actions[only]!.aliases) return only;
-  throw new GateError(`Unknown action "${typed}".`, valid);
 }
 
 /** A parameter that this action cannot do without. */

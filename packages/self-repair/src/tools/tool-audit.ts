@@ -25,8 +25,8 @@ export const toolAudit = defineTool("tool_audit", "Look at your own recorded too
   recent: {
     summary: "the latest calls, newest first",
     aliases: ["recent_calls", "calls", "list", "history"],
-    run(input, { ledger }) {
-      const calls = ledger.list({ ...queryOf(input, ledger), kind: "call" }) as CallEntry[];
+    run(input, { ledger, call: own }) {
+      const calls = ledger.list({ ...queryOf(input, ledger), kind: "call", beforeId: own.id }) as CallEntry[];
       const lines = calls.map((call) => describe(call, resultOf(ledger, call)));
       return page(lines, input, { empty: "No call is recorded." });
     },
@@ -64,9 +64,9 @@ export const toolAudit = defineTool("tool_audit", "Look at your own recorded too
   stats: {
     summary: "count, success rate, mean time and the busiest tools of a period (default: the last 24h)",
     aliases: ["statistics", "summary"],
-    run(input, { ledger }) {
+    run(input, { ledger, call }) {
       const { since = input.until ? "1970-01-01" : "24h", until, tool } = input;
-      const all = ledger.callStatistics(queryOf({ since, until }, ledger));
+      const all = ledger.callStatistics(queryOf({ since, until }, ledger), call);
       const period = `Since ${since}${until ? `, until ${until}` : ""}`;
       const tools = all.tools.filter((it) => tool === undefined || it.tool === tool);
       const lines = tools.map((it) => `${printable(it.tool)}: ${figures(it)}`);

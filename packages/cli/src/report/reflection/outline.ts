@@ -1,5 +1,6 @@
 import { plural } from "#core";
 import type { Reflection } from "#evolution";
+import { sourceBlocks } from "./sources.js";
 
 const MAX_FUNCTIONS = 15;
 
@@ -34,6 +35,7 @@ export function outlineOf(reflection: Reflection): Outline {
     { title: "Advice", blocks: [...(advice.length > 0 ? [{ items: advice }] : []), ...notices] },
     { title: "Verdicts over time", chart: "verdicts", blocks: verdicts(reflection) },
     { title: "What each layer caught", blocks: layers(reflection) },
+    { title: "Sources of replies", blocks: sourceBlocks(reflection) },
     { title: "Lessons", blocks: lessons(reflection) },
     { title: "Patterns", blocks: patterns(reflection) },
     { title: "Blind spots", blocks: blindSpots(reflection) },
