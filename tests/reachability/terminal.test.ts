@@ -44,8 +44,8 @@ function raw() {
   stdin.setRawMode(true).setEncoding("utf8").on("data", (key) => console.log("got", JSON.stringify(key)));
   console.log("size", stdout.columns, stdout.rows, "CI", env.CI);
 }
-function interrupted() { process.exitCode = 3; setTimeout(() => { console.log("saved"); stdin.destroy(); }, 50); }
-function cooked() { process.on("SIGINT", interrupted); stdin.resume(); console.log("waiting"); }
+function save() { console.log("saved"); process.exit(3); }
+function cooked() { process.on("SIGINT", () => setTimeout(() => save(), 50)); stdin.resume(); console.log("waiting"); }
 if (argv[2] === "flood") console.log("first\\n" + "line\\n".repeat(3000) + "last");
 else if (argv[2] === "cooked") cooked();
 else if (argv[2] === "draw") { raw(); stdout.write("\\x1b[2J\\x1b[Hwrong\\r\\x1b[31mright\\x1b[0m\\x1b[3;5Hplace"); }
@@ -91,7 +91,7 @@ test("the program has a real terminal", async () => {
     ["stdout", expect.stringContaining("`screen` for `stdout`")],
   ]);
   expect(results.early.output).toBe(`The screen:\n${"line\n".repeat(22)}last`);
-  expect(ran).toEqual(expect.arrayContaining(["data", "interrupted"]));
+  expect(ran).toEqual(["raw", "data", "save", "cooked"]);
 });
 
 test("at its time limit, a scenario shows the screen as it was drawn", async () => {
