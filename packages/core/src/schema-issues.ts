@@ -12,12 +12,12 @@ export interface Explanation {
 
 /** Explains the most relevant of zod's issues to the person who typed the value. */
 export function explainIssue(schema: z.ZodType, issues: readonly Issue[]): Explanation {
-  const issue = mostRelevant(issues);
+  const issue = withinUnion(schema, mostRelevant(issues));
   const path = issue.path as Path;
   const place = path.length === 0 ? "the top level" : `"${formatPath(path)}"`;
   if (issue.code === "unrecognized_keys") {
     const key = issue.keys[0]!;
-    const valid = [...new Set(keysAt(schema, path))].filter((name) => name !== "$schema");
+    const valid = [...new Set(schemasAt(schema, path).flatMap(keysOf))].filter((name) => name !== "$schema");
     const guess = nearest(key, valid);
     return {
       path: [...path, key],
@@ -52,31 +52,52 @@ function mostRelevant(issues: readonly Issue[]): Issue {
   if (issue.code !== "invalid_union" || issue.errors.length === 0) return issue;
   const wrongKind = (branch: Issue[]): boolean =>
     branch.some((it) => it.code === "invalid_type" && !it.path.length);
-  const [closest] = issue.errors.toSorted((a, b) => +wrongKind(a) - +wrongKind(b) || a.length - b.length);
+  const unknownKeys = (branch: Issue[]): number =>
+    branch.flatMap((it) => (it.code === "unrecognized_keys" && !it.path.length ? it.keys : [])).length;
+  const [closest] = issue.errors.toSorted(
+    (a, b) => +wrongKind(a) - +wrongKind(b) || unknownKeys(a) - unknownKeys(b) || a.length - b.length,
+  );
   const inner = mostRelevant(closest!);
   return { ...inner, path: [...issue.path, ...inner.path] };
 }
 
-function keysAt(schema: z.core.$ZodType, path: Path): string[] {
+/**
+ * Where one option of a union has only unknown keys, zod reports that option alone, although the value may be
+ * meant for another. `{ "say": 3 }` has a wrong type, and not an unknown key.
+ */
+function withinUnion(schema: z.ZodType, issue: Issue): Issue {
+  if (issue.code !== "unrecognized_keys" || issue.input === undefined) return issue;
+  const errors = schemasAt(schema, issue.path as Path)
+    .map((option) => (option as z.ZodType).safeParse(issue.input, { reportInput: true }).error?.issues ?? [])
+    .filter((issues) => issues.length > 0);
+  return errors.length > 1 ? mostRelevant([{ ...issue, code: "invalid_union", errors }]) : issue;
+}
+
+/** The schemas that a value at this path may meet: several, where the path crosses a union. */
+function schemasAt(schema: z.core.$ZodType, path: Path): z.core.$ZodType[] {
   const definition = (schema as z.core.$ZodTypes)._zod.def;
   const [step, ...rest] = path;
-  if ("innerType" in definition) return keysAt(definition.innerType, path);
+  if ("innerType" in definition) return schemasAt(definition.innerType, path);
+  if (definition.type === "pipe")
+    return [definition.in, definition.out].flatMap((side) => schemasAt(side, path));
+  if (definition.type === "union") return definition.options.flatMap((option) => schemasAt(option, path));
+  if (step === undefined) return [schema];
   switch (definition.type) {
-    case "pipe":
-      return [definition.in, definition.out].flatMap((side) => keysAt(side, path));
-    case "union":
-      return definition.options.flatMap((option) => keysAt(option, path));
     case "array":
-      return keysAt(definition.element, rest);
+      return typeof step === "number" ? schemasAt(definition.element, rest) : [];
     case "record":
-      if (step !== undefined) return keysAt(definition.valueType, rest);
-      return [...(definition.keyType._zod.values ?? [])].map(String);
+      return schemasAt(definition.valueType, rest);
     case "object":
-      if (step === undefined) return Object.keys(definition.shape);
-      return Object.hasOwn(definition.shape, step) ? keysAt(definition.shape[step]!, rest) : [];
+      return Object.hasOwn(definition.shape, step) ? schemasAt(definition.shape[step]!, rest) : [];
     default:
       return [];
   }
+}
+
+function keysOf(schema: z.core.$ZodType): string[] {
+  const definition = (schema as z.core.$ZodTypes)._zod.def;
+  if (definition.type === "record") return [...(definition.keyType._zod.values ?? [])].map(String);
+  return definition.type === "object" ? Object.keys(definition.shape) : [];
 }
 
 function formatPath(path: Path): string {

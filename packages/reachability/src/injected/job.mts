@@ -1,4 +1,5 @@
-import type { Reply, Scenario, Step } from "../scenario/schema.js";
+import type { ModelEntry } from "../scenario/model-schema.js";
+import type { Scenario, Step } from "../scenario/schema.js";
 
 /** What the gate asks of the driver. This folder's files run inside the sandbox, so they import only each other. */
 export interface Job {
@@ -9,7 +10,7 @@ export interface Job {
   steps: Step[];
   server: (NonNullable<Scenario["server"]> & { variable: string }) | undefined;
   /** `files` are those in which the driver must put the stub's address. */
-  model: { replies: Reply[]; variables: readonly string[]; files: string[] } | undefined;
+  model: { replies: ModelEntry[]; variables: readonly string[]; files: string[] } | undefined;
   terminal: TerminalJob | undefined;
   /** The program would not end by itself, so it is stopped after the last step. */
   stops: boolean;

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import type { Job } from "./job.mjs";
+import { keyVariableOf, PLACEHOLDER_KEY } from "./model-stub.mjs";
 
 /** These tell a program that nobody is watching. Under `CI`, Ink draws nothing until it exits. */
 const UNATTENDED = { CI: "true", NO_COLOR: "1" };
@@ -18,8 +19,7 @@ export function prepareProgram(
   if (server) env[server.variable] = String(port);
   for (const variable of model?.variables ?? []) {
     env[variable] = modelUrl;
-    // Clients refuse to start without a key, though the stub wants none.
-    env[variable.replace(/_BASE_URL$/, "_API_KEY")] ??= "scripted";
+    env[keyVariableOf(variable)] ??= PLACEHOLDER_KEY;
   }
   for (const file of model?.files ?? []) writeFileSync(file, fill(readFileSync(file, "utf8")));
   return { line: fill(server ? line.replaceAll("{port}", String(port)) : line), env };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nearest } from "#core";
 import { findUnknownKey, KEY_NAMES } from "../injected/keys.mjs";
+import { modelScript } from "./model-schema.js";
 
 const text = z.string().refine((value) => !value.includes("\0"), "it holds a NUL character");
 const filled = z.string().min(1, "it is empty");
@@ -69,24 +70,6 @@ const answer = z.strictObject({
 
 const size = z.int().min(2).max(1000);
 
-const reply = z
-  .strictObject({
-    path: filled.optional().describe("Text that the request's path must contain."),
-    expect: substrings.optional().describe("Text that the request's body must contain."),
-    status: status.optional().describe("200 by default."),
-    headers: headers.optional(),
-    json: z.unknown().optional().describe("A JSON body."),
-    events: z
-      .array(z.union([z.string(), object]))
-      .optional()
-      .describe("Server-sent events. Each is its data, named by its `type`, or is `{ event, data }`."),
-    body: z.string().optional().describe("A body sent as it is."),
-  })
-  .refine(
-    (it) => [it.json, it.events, it.body].filter((body) => body !== undefined).length === 1,
-    "a reply has exactly one of `json`, `events` and `body`",
-  );
-
 const fields = z.strictObject({
   $schema: z.string().optional(),
   description: z.string().optional().describe("What the scenario shows, for its readers."),
@@ -128,10 +111,9 @@ const fields = z.strictObject({
     .union([filled, z.array(z.string())])
     .optional()
     .describe("For a library: an ES module, or its lines, that imports only the public entry."),
-  model: z
-    .array(reply)
+  model: modelScript
     .optional()
-    .describe("Replies that a loopback stub gives to the program's requests, in order."),
+    .describe("What a scripted model answers to the program's requests, in order."),
   server: z
     .strictObject({
       ready: filled.optional().describe("Output to wait for. HTTP steps wait for the port in any case."),
@@ -167,7 +149,6 @@ export type TerminalStep = z.output<typeof terminalStep>;
 export type Answer = z.output<typeof answer>;
 export type Step = NonNullable<Scenario["steps"]>[number];
 export type HttpStep = z.output<typeof httpStep>;
-export type Reply = z.output<typeof reply>;
 
 /** What a shared set-up may hold. */
 const SHARED = "command args env files programs terminal timeoutSeconds description shared $schema".split(
