@@ -89,7 +89,8 @@ export const RUNTIME_PATTERN = `(?:${RUNTIMES.map(({ name }) => name)
 /** The runtime that a word of a command names, as `node`, `/usr/bin/node`, `node20` and `tsx@4` do. */
 export function runtimeOf(word: string): Runtime | undefined {
   const program = word.slice(word.lastIndexOf("/") + 1).replace(/(@.*|\.exe|\.cmd)$/, "");
-  return RUNTIMES.find(({ name }) => name === program || name === program.replace(/-?\d[\d.]*$/, ""));
+  const unversioned = program.replace(/-?\d[\d.]*$/, "");
+  return RUNTIMES.find(({ name }) => name === program || name === unversioned);
 }
 
 /** The runtime on a file's `#!` line, if it has one. */
