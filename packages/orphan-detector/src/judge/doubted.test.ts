@@ -292,6 +292,13 @@ describe("a framework's folder", () => {
     [SITE, { "app/shop/[id]/page.tsx": PAGE, "app/api/route.ts": "export function GET() {}" }, []],
     [SITE, { "app/shop/helper.ts": FRESH }, ["reject orphan app/shop/helper.ts"]],
     [ROUTED, { "src/screens/b.tsx": PAGE }, []],
+    [ROUTED, { "src/screens/b-c/d-e.tsx": PAGE }, []],
+    [ROUTED, { "src/screens/-parts/b.tsx": PAGE }, ["reject orphan src/screens/-parts/b.tsx"]],
+    [
+      { ...ROUTED, "vite.config.ts": "", "src/routes/a.tsx": PAGE },
+      { "src/routes/b-c.tsx": PAGE, "src/routes/-b.tsx": PAGE },
+      ["reject orphan src/routes/-b.tsx"],
+    ],
     [ROUTED, { "src/fresh.ts": FRESH }, ["reject orphan src/fresh.ts"]],
     [
       { ...ROUTED, "vite.config.ts": "", "src/routes/a.tsx": PAGE },

@@ -9,7 +9,7 @@ export interface Convention {
   markers?: readonly string[];
   /** The name of its configuration, without the extension. A folder that holds one is the root of an application. */
   config?: string;
-  /** Globs from the package's folder, without the extension. */
+  /** Globs from the package's folder, without the extension. One that starts with `!` takes files out. */
   files: readonly string[];
   /** The name of the file or folder that it generates, which imports only `files` and is often not committed. */
   generates?: string;

@@ -5,5 +5,5 @@ export const tanstackRouter: Convention = {
   docs: "https://tanstack.com/router/latest/docs/framework/react/routing/file-based-routing",
   dependencies: ["@tanstack/react-router", "@tanstack/react-start", "@tanstack/solid-router"],
   generates: "routeTree.gen",
-  files: ["{src,app}/routes/**", "{src,app}/{router,client,server,start}"],
+  files: ["{src,app}/routes/**", "{src,app}/{router,client,server,start}", "!**/-*", "!**/-*/**"],
 };

@@ -14,6 +14,7 @@ import {
   type Configs,
 } from "./configs.js";
 import { entryPoints, type EntryPoint } from "./entry.js";
+import { filesServedFrom } from "./served-folder.js";
 
 const ENTRY_KEY = /^(entry|entries|entryPoints?|input|script)$/;
 const PLUGIN_KEY = /^(plugins|modules|presets|themes|clientModules|loader)$/;
@@ -84,7 +85,7 @@ function filesOfSettings(project: Project, config: string, settings: readonly Se
     if (SERVED_FOLDER.test(keys.join("."))) {
       const served = paths
         .filter(Boolean)
-        .flatMap((it) => (it.includes("*") ? patterns.matching(it, config) : sources.under(it)));
+        .flatMap((it) => (it.includes("*") ? patterns.matching(it, config) : filesServedFrom(project, it)));
       return served.filter((file) => !roles.isColocatedTest(file));
     }
     const isPlugin = keys.some((key) => PLUGIN_KEY.test(key)) && /^(\.\.?|~~?|@@?)\/./.test(value);

@@ -3,6 +3,7 @@ import { hasSourceExtension, SUBMODULE, withoutSourceExtension } from "#core";
 import type { Convention } from "../conventions/convention.js";
 import { CONVENTIONS } from "../conventions/index.js";
 import type { EntryPoint } from "../entries/entry.js";
+import { filesServedFrom } from "../entries/served-folder.js";
 import { globMatcher } from "../globs.js";
 import { below, folderOf, isUnder, joinPath, nameOf, upwards } from "../paths.js";
 import type { Project } from "../project.js";
@@ -85,9 +86,11 @@ export async function findGenerator(
     const scanned = foldersNamed(project, file, strings)
       .filter((folder) => !isUnder(folder, importer))
       .flatMap((folder) =>
-        project.sources
-          .under(folder)
-          .map((it): EntryPoint => ({ file: it, ...origin, servedFolder: folder })),
+        filesServedFrom(project, folder).map((it): EntryPoint => ({
+          file: it,
+          ...origin,
+          servedFolder: folder,
+        })),
       );
     const written = (text.writesFiles ? text.imports : []).flatMap((it) =>
       templateImports(project, it, target).map((entry): EntryPoint => ({ ...entry, ...origin })),
