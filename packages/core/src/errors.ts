@@ -1,3 +1,5 @@
+import { isBundled, LEAVE_EXTERNAL } from "./installation.js";
+
 /** The gate cannot judge. `message` names the cause; `remedy` says what to do about it. */
 export class GateError extends Error {
   override readonly name = "GateError";
@@ -28,7 +30,9 @@ export function describeFailure(error: unknown): Failure {
   }
   return {
     message: `Unexpected failure: ${message}`,
-    remedy: "Try again. If it repeats, report it as a bug in fitness-gate, with this message.",
+    remedy: isBundled()
+      ? LEAVE_EXTERNAL
+      : "Try again. If it repeats, report it as a bug in fitness-gate, with this message.",
   };
 }
 

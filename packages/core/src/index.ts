@@ -1,3 +1,4 @@
+export { assertNotBundled } from "./bundling.js";
 export * from "./collections.js";
 export * from "./directory.js";
 export * from "./environment-error.js";
@@ -41,4 +42,4 @@ export * from "./snapshot.js";
 export { makeTempDir, removeTree, withTempDir } from "./temp.js";
 export * from "./text.js";
 export * from "./time.js";
-export * from "./installation.js";
+export { installedFile, installedVersion } from "./installation.js";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { GateError, readSnapshot, type Repository } from "#core";
+import { assertNotBundled, GateError, readSnapshot, type Repository } from "#core";
 import { describeBuildFailure, openCheckout, type Checkout } from "#runner";
 import { Cache, type StoredTree } from "./cache.js";
 import type { Measurement } from "./measure.js";
@@ -38,6 +38,7 @@ export class Measurer {
   }
 
   static async open(repository: Repository, options: MeasureOptions): Promise<Measurer> {
+    assertNotBundled("run scenarios");
     const cache = new Cache(options.cache === false ? undefined : join(repository.stateDir, "reachability"));
     return new Measurer(repository, cache, await cache.functions(), options);
   }

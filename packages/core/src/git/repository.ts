@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { assertLoadable } from "../bundling.js";
 import { GateError } from "../errors.js";
 import { findTool, runTool, type ToolOptions, type ToolResult } from "../process.js";
 import { gitEnvironment, READ_ONLY_SETTINGS } from "./environment.js";
@@ -44,6 +45,7 @@ export interface OpenOptions {
 }
 
 export async function openRepository(cwd: string, options: OpenOptions = {}): Promise<Repository> {
+  assertLoadable();
   const repository = await findRepository(cwd, options);
   if (repository) return repository;
   throw new GateError(

@@ -4,7 +4,6 @@ import { dirname, join } from "node:path";
 import type * as Xterm from "@xterm/headless";
 import { describeFailure, EnvironmentError } from "#core";
 
-const require = createRequire(import.meta.url);
 const PTY = "@lydell/node-pty";
 const PTY_BINARY = `${PTY}-${process.platform}-${process.arch}`;
 const XTERM = "@xterm/headless";
@@ -13,7 +12,7 @@ const XTERM = "@xterm/headless";
 const UNUSED = /\.(map|md|mjs|ts)$|^node_modules$/;
 
 export function loadXterm(): typeof Xterm {
-  return require(XTERM) as typeof Xterm;
+  return createRequire(import.meta.url)(XTERM) as typeof Xterm;
 }
 
 /**
@@ -28,6 +27,7 @@ export function copyTerminalLibraries(directory: string): string {
 }
 
 function findManifests(): Record<string, string> {
+  const require = createRequire(import.meta.url);
   try {
     // A binary that does not load here is the machine's fault, and must not be reported as the scenario's.
     require(PTY);

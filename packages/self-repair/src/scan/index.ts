@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import { GateError, installedFile } from "#core";
+import { assertNotBundled, GateError, installedFile } from "#core";
 
 export interface ScanFile {
   /** The name shown in hits. */
@@ -32,6 +32,7 @@ const TOTAL_TICKS = 480;
 
 /** Searches in a thread of its own, since nothing else can stop a regular expression that backtracks. */
 export async function scan(job: ScanJob, signal: AbortSignal | undefined): Promise<Hit[]> {
+  assertNotBundled("search");
   const heartbeat = new Int32Array(new SharedArrayBuffer(4));
   const worker = new Worker(installedFile("packages/self-repair/dist/scan/worker.js"), {
     workerData: { job, heartbeat },

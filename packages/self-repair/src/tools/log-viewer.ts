@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { assertNotBundled } from "#core";
 import { hideStateDirectory } from "../recorded.js";
 import { scan, type ScanJob } from "../scan/index.js";
 import { currentPolicy } from "../policy.js";
@@ -44,6 +45,7 @@ async function view(
   job: Pick<ScanJob, "find" | "context">,
   empty: string,
 ): Promise<string> {
+  assertNotBundled("read logs");
   const { selfRepair } = await currentPolicy(repository);
   const files = await findLogs(repository.root, selfRepair.logs, input.log);
   if (files.length === 0) return "None of the logs that the policy names can be read yet.";
