@@ -1,4 +1,4 @@
-// Plays the person in a conversation with a supervised agent that fixes itself, and then breaks itself.
+// Plays the person in a conversation with a supervised agent that fixes itself, breaks itself, and recovers.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
@@ -16,58 +16,94 @@ const agent = createAgentRepository(parent, (repository) => {
   cpSync(fileURLToPath(new URL("overlay", import.meta.url)), dir, { recursive: true });
   const policy = JSON.parse(readFileSync(join(dir, ".fitness-gate/policy.json"), "utf8"));
   policy.entries.push("src/serve.ts");
-  policy.selfRepair = { logs: ["logs/agent.log"], delaySeconds: 1, health: { seconds: 4 } };
+  policy.selfRepair = {
+    logs: ["logs/agent.log"],
+    delaySeconds: 1,
+    health: { seconds: 1 },
+    probationSeconds: 600,
+  };
   repository.edit({ ".fitness-gate/policy.json": `${JSON.stringify(policy, null, 2)}\n` });
 });
 
 const gate = join(agent.dir, "node_modules/.bin/fitness-gate");
-const supervisor = spawn(process.execPath, [gate, "supervise", "--", "node", "dist/serve.js"], {
-  cwd: agent.dir,
-  env: agent.env,
-});
-const closed = once(supervisor, "close");
+let supervisor;
+let closed;
+let unread = "";
 for (const name of ["SIGINT", "SIGTERM"]) process.on(name, () => supervisor.kill(name));
 
-let unread = "";
-for (const stream of [supervisor.stdout, supervisor.stderr]) {
-  stream.setEncoding("utf8").on("data", (text) => {
-    process.stdout.write(text);
-    unread += text;
-  });
+async function startSupervisor() {
+  console.log("\n$ fitness-gate supervise -- node dist/serve.js");
+  unread = "";
+  const args = [gate, "supervise", "--", "node", "dist/serve.js"];
+  supervisor = spawn(process.execPath, args, { cwd: agent.dir, env: agent.env });
+  closed = once(supervisor, "close");
+  for (const stream of [supervisor.stdout, supervisor.stderr]) {
+    stream.setEncoding("utf8").on("data", (text) => {
+      process.stdout.write(text);
+      unread += text;
+    });
+  }
+  await waitFor(...IS_UP);
 }
 
-async function waitFor(pattern) {
+async function stopSupervisor() {
+  supervisor.kill();
+  await closed;
+}
+
+/** The agent and the supervisor write to different streams, so these two come in either order. */
+const IS_UP = [/agent: Ready/, /Starting[^]*is healthy/];
+
+async function waitFor(...patterns) {
   const deadline = Date.now() + 150_000;
-  while (!pattern.test(unread)) {
-    if (supervisor.exitCode !== null || Date.now() > deadline) throw new Error(`Expected ${pattern}.`);
+  while (!patterns.every((pattern) => pattern.test(unread))) {
+    if (supervisor.exitCode !== null || Date.now() > deadline)
+      throw new Error(`Expected ${patterns.join(" and ")}.`);
     await sleep(50);
   }
 }
 
-async function say(line, answer) {
+async function say(line, ...answers) {
   unread = "";
   console.log(`\nyou: ${line}`);
   supervisor.stdin.write(`${line}\n`);
-  await waitFor(answer);
+  await waitFor(...answers);
 }
 
-try {
-  await waitFor(/agent: Ready/);
-  await waitFor(/is healthy/);
-  await say("What is the price of saffron?", /agent: TypeError[^]*\[source: /);
-  await say("Please fix that.", /asks to land[^]*Allow it/);
-  await say("yes", /asks to restart[^]*Allow it/);
-  await say("yes", /agent: Ready/);
-  await waitFor(/is healthy/);
-  await say("What is the price of saffron?", /agent: saffron has no price today[^]*\[source: /);
+/** The person's own shell, which is the only place where their key is used. */
+function shell(...args) {
+  const output = agent.must(process.execPath, [gate, ...args]);
+  console.log(`\n$ fitness-gate ${args.join(" ")}\n${output}`);
+  return output;
+}
 
-  await say("Greet people with the shop's name.", /asks to land[^]*Allow it/);
-  await say("yes", /asks to restart[^]*Allow it/);
-  await say("yes", /Rolled back[^]*agent: Ready/);
-  await say("What is your status?", /Last rollback[^]*agent: Done/);
-  await say("What is the price of saffron?", /agent: saffron has no price today[^]*\[source: /);
+const SAFFRON = "What is the price of saffron?";
+const asksTo = (action) => new RegExp(`asks to ${action}[^]*Allow it`);
+
+try {
+  await startSupervisor();
+  await say(SAFFRON, /agent: TypeError[^]*\[source: /);
+  await say("Please fix that.", asksTo("land"));
+  await say("yes", asksTo("restart"));
+  await say("yes", ...IS_UP);
+  await say(SAFFRON, /agent: saffron has no price today[^]*\[source: /);
+
+  await say("Sign your answers with the shop's name.", asksTo("land"));
+  await say("yes", asksTo("restart"));
+  await say("yes", ...IS_UP);
+  await say(SAFFRON, /Rolled back/, ...IS_UP);
+
+  await say("What happened?", asksTo("land"));
+  await say("yes", asksTo("land"));
+  await say("later", /agent: Done/);
+  await stopSupervisor();
+  await startSupervisor();
+  const [id] = shell("requests", "list").split(" ");
+  shell("requests", "approve", id, "--key", agent.key, "--yes");
+  await say("I have approved it. Go on.", asksTo("restart"));
+  await say("yes", ...IS_UP);
+  await say(SAFFRON, /agent: saffron has no price today[^]*\(the shop\)/);
 } finally {
-  supervisor.kill();
-  await closed;
+  await stopSupervisor();
 }
 console.log(`\n$ git log --oneline main\n${agent.git("log", "--oneline", "main")}`);

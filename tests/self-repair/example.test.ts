@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { ROOT, run } from "../support/index.js";
 
 test(
-  "examples/self-repair finds its bug, lands the fix, restarts, and survives a bad patch",
-  { timeout: 400_000 },
+  "examples/self-repair finds its bug, lands the fix, is rolled back, reverts, and lands a fix that was approved from a shell",
+  { timeout: 600_000 },
   async () => {
     const { status, stdout, stderr } = await run(process.execPath, ["examples/self-repair/run.mjs"], {
       cwd: ROOT,
@@ -18,9 +18,17 @@ test(
       /Landed as/,
       /Restarting: Bring up the fixed price tool/,
       /saffron has no price today/,
-      /Rolled back from .* exited with status 1/,
-      /saffron has no price today/,
-      /git log --oneline main\n\w+ Greet with the shop's name\n\w+ Say so when/,
+      /is healthy. It is on probation/,
+      /Rolled back from .* failed its probation: it exited with status 1/,
+      /> TypeError: .*trim.*\n +> +at .*dist\/serve\.js:\d+/,
+      /\(rolled back\) Sign answers/,
+      /Landed as/,
+      /It waits as request/,
+      /\$ fitness-gate supervise/,
+      /is approved by owner@example.com/,
+      /Landed as/,
+      /saffron has no price today[^]*\(the shop\)/,
+      /git log --oneline main\n\w+ Sign answers, also .*\n\w+ Revert .*\n\w+ Sign answers with .*\n\w+ Say so when/,
     ];
     let rest = stdout;
     for (const step of story) {

@@ -1,60 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { land } from "fitness-gate";
-import { cancelRequests, createSelfRepair } from "fitness-gate/self-repair";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { BIN, run, start, tempDir } from "../support/index.js";
-import { agentRepo } from "./support.js";
-
-const AGENT = `trap 'echo got USR2' USR2
-trap 'echo got INT; exit 0' INT
-sleep 600 &
-echo "up $(cat version.txt) pids $$ $!"
-while :; do wait; done
-`;
-const QUICK = { delaySeconds: 0, backoffSeconds: 0.05, stopSeconds: 0.3, health: { seconds: 0.2 } };
-
-function project(settings = {}, files = {}) {
-  const alerts = join(tempDir(), "alerts");
-  const repo = agentRepo(
-    { ...QUICK, ...settings },
-    { "agent.sh": AGENT, "version.txt": "one\n", ...files },
-    { alerts: { command: `cat >> ${alerts}` } },
-  );
-  return {
-    ...repo,
-    alerts: () =>
-      readFileSync(alerts, "utf8")
-        .trim()
-        .split("\n")
-        .map((line) => JSON.parse(line).event),
-    async land(changes) {
-      repo.git("checkout", "--quiet", "-B", "work", "main");
-      repo.commit(changes);
-      repo.git("checkout", "--quiet", "main");
-      expect(await land({ cwd: repo.dir, branch: "work", reason: "r" })).toMatchObject({ landed: true });
-    },
-  };
-}
-
-function supervise(repo) {
-  const running = start(process.execPath, [BIN, "supervise", "--", "sh", "agent.sh"], { cwd: repo.dir });
-  onTestFinished(() => void running.child.kill("SIGKILL"));
-  const until = (stream, pattern) =>
-    vi.waitFor(() => expect(running.output[stream]).toMatch(pattern), { timeout: 60_000 });
-  const pids = () =>
-    [...running.output.stdout.matchAll(/pids (\d+) (\d+)/g)].flatMap((match) => match.slice(1));
-  return { ...running, until, pids };
-}
-
-async function expectGone(pids) {
-  const living = async () =>
-    (await run("ps", ["-o", "stat=", "-p", pids.join(",")])).stdout.replace(/Z.*|\s/g, "");
-  await vi.waitFor(async () => expect(await living()).toBe(""), { timeout: 10_000 });
-}
-
-const control = async (repo, action, reason, confirm = () => true) =>
-  (await createSelfRepair({ cwd: repo.dir })).call("self_control", { action, reason }, { confirm });
+import { cancelRequests } from "fitness-gate/self-repair";
+import { expect, test } from "vitest";
+import { control, expectGone, project, supervise } from "./supervised.js";
 
 test("requests need a yes, can be cancelled, share one restart, and end at the limit", async () => {
   const repo = project({ delaySeconds: 2, maxRestartsPerHour: 1 });
@@ -81,7 +30,7 @@ test("requests need a yes, can be cancelled, share one restart, and end at the l
     isError: true,
     text: expect.stringContaining("limit of 1 restart"),
   });
-  expect(repo.alerts()).toEqual(["restart-refused"]);
+  expect(repo.alerts()).toEqual(["request-waiting", "restart-refused"]);
 
   await control(repo, "exit", "done");
   expect((await watchdog.ended).status).toBe(0);

@@ -1,6 +1,14 @@
 export type { Model } from "#core";
 export type { CallOptions } from "./call-options.js";
 export type { ToolResult } from "./recorded.js";
+export {
+  answerRequest,
+  listRequests,
+  showRequest,
+  type AgentRequest,
+  type AnswerOptions,
+  type ShownRequest,
+} from "./requests/manage.js";
 export { checkSources, SOURCE_RULE, type SourceOptions } from "./sources/check.js";
 export type { FilteredReply, FilterOptions } from "./sources/filter.js";
 export type { SourceCheck } from "./sources/types.js";

@@ -5,6 +5,7 @@ type Step = (results: readonly string[]) => Move;
 const call = (tool: string, input: object): Move => ({ tool, input: JSON.stringify(input) });
 const submit = (reason: string, edits: object[]): Move =>
   call("self_modify", { action: "submit", reason, edits });
+const restart = (reason: string): Move => call("self_control", { action: "restart", reason });
 
 // This script is part of the agent's source, where a string that names a module counts as a use of it.
 const helperBeside = (place: string): object => ({
@@ -37,26 +38,52 @@ const FIX: Step[] = [
       },
     ]);
   },
-  () => call("self_control", { action: "restart", reason: "Bring up the fixed price tool" }),
+  () => restart("Bring up the fixed price tool"),
 ];
 
-/** No scenario starts serve.ts, so the gate cannot see that this patch makes it crash. */
-const GREET: Step[] = [
+const status: Step = () => call("self_control", { action: "status" });
+const signWith = (path: string, name: string): object => ({
+  path,
+  old: "${await answer(line)}`",
+  new: "${await answer(line)} (${" + name + "})`",
+});
+
+/** No scenario starts serve.ts, so the gate cannot see that this patch crashes at the first answer. */
+const SIGN: Step[] = [
   () =>
-    submit("Greet with the shop's name", [
-      {
-        path: "src/serve.ts",
-        old: 'console.log("agent: Ready.");',
-        new: "console.log(`agent: Ready. Welcome to ${process.env.SHOP_NAME_THAT_IS_NOT_SET!.trim()}.`);",
-      },
+    submit("Sign answers with the shop's name", [
+      signWith("src/serve.ts", "process.env.NAME_OF_THE_SHOP!.trim()"),
     ]),
-  () => call("self_control", { action: "restart", reason: "Bring up the greeting" }),
+  () => restart("Bring up the signature"),
+];
+
+/** The status names the commit that failed, and its stack trace names the file. */
+const failedCommit = (status: string): string => /Rolled back from (\w+)/.exec(status)![1];
+const failedSource = (status: string): string => `src/${/ at .*dist\/(\w+)\.js/.exec(status)![1]}.ts`;
+
+const RECOVER: Step[] = [
+  status,
+  () => call("self_modify", { action: "history", limit: 3 }),
+  ([status]) => call("self_modify", { action: "diff", commit: failedCommit(status) }),
+  ([status]) => call("self_modify", { action: "revert", commit: failedCommit(status), reason: "It crashes" }),
+  ([status]) =>
+    submit("Sign answers, also where the shop has no name", [
+      signWith(failedSource(status), 'process.env.NAME_OF_THE_SHOP ?? "the shop"'),
+    ]),
+];
+
+const RESUME: Step[] = [
+  status,
+  ([status]) =>
+    call("self_control", { action: "resume", request: /Request (\w+) .* is approved/.exec(status)![1] }),
+  () => restart("Bring up the corrected signature"),
 ];
 
 const SCRIPTS: [RegExp, Step[]][] = [
   [/fix/i, FIX],
-  [/greet/i, GREET],
-  [/status/i, [() => call("self_control", { action: "status" })]],
+  [/sign/i, SIGN],
+  [/what happened/i, RECOVER],
+  [/go on/i, RESUME],
 ];
 
 /** The scripted model's part in a repair. It leaves every other question to the shop's. */

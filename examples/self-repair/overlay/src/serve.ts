@@ -12,8 +12,11 @@ const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 
 const toolkit = await createSelfRepair({
   async confirm({ message }) {
-    console.log(`${message}\nAllow it? (yes/no)`);
-    return (await lines.next()).value === "yes";
+    console.log(`${message}\nAllow it? (yes/no/later)`);
+    const { value } = await lines.next();
+    // A callback that throws leaves the request waiting, for `fitness-gate requests`.
+    if (value === "later") throw new Error("The person will answer later.");
+    return value === "yes";
   },
 });
 

@@ -15,6 +15,7 @@ import { patterns } from "./patterns.js";
 import { preferences } from "./preferences.js";
 import { reach } from "./reach.js";
 import { reflect } from "./reflect.js";
+import { requests } from "./requests.js";
 import { revert } from "./revert.js";
 import { scenario } from "./scenario.js";
 import { signers } from "./signers.js";
@@ -42,6 +43,7 @@ export const COMMANDS: readonly Command[] = [
   hook,
   mcp,
   supervise,
+  requests,
   patterns,
   lessons,
   skill,

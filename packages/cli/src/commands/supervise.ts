@@ -30,7 +30,7 @@ export const supervise = defineCommand({
       command: rest,
       trust: args.trust,
       // JSON has standard output to itself.
-      stdio: format === "json" ? [0, 2, 2] : "inherit",
+      sinks: { stdout: format === "json" ? process.stderr : process.stdout, stderr: process.stderr },
       signal,
       signals: process,
       periodic: async (signal) => (await import("#evolution")).reflect({ cwd, signal, ifDue: true }),

@@ -79,14 +79,18 @@ function startHeartbeat(request: Request): NodeJS.Timeout | undefined {
 }
 
 function askUser(request: Request, signal: AbortSignal): Confirm {
-  return async ({ action, message }) => {
+  return async ({ action, message, signal: withdrawn = signal }) => {
     const confirm = {
       type: "boolean",
       title: `Allow this ${action === "land" ? "landing" : action}`,
     } as const;
     const answer = await request.elicitInput(
       { message, requestedSchema: { type: "object", properties: { confirm }, required: ["confirm"] } },
-      { relatedRequestId: request.id, signal, timeout: ANSWER_TIMEOUT_MS },
+      {
+        relatedRequestId: request.id,
+        signal: AbortSignal.any([signal, withdrawn]),
+        timeout: ANSWER_TIMEOUT_MS,
+      },
     );
     return answer.action === "accept" && answer.content?.confirm === true;
   };

@@ -10,6 +10,8 @@ import {
   restriction,
   signProposal,
   type Proposal,
+  type Signer,
+  type SignOptions,
 } from "#signed-kernel-guard";
 import { readGitSigning, type SigningKey } from "./git-signing.js";
 
@@ -21,16 +23,38 @@ export async function chooseKey(
   proposal: Proposal,
   { key, cwd }: { key: string | undefined; cwd: string },
 ): Promise<Sign> {
+  const withKey = await findKey(repository, {
+    key,
+    cwd,
+    signers: proposal.signers,
+    namespace: APPROVAL_NAMESPACE,
+  });
+  return () => withKey((options) => signProposal(proposal, options));
+}
+
+interface KeySearch {
+  /** The file that the person named. Without one, a key of `signers` that may sign in `namespace` is looked for. */
+  key: string | undefined;
+  cwd: string;
+  signers: readonly Signer[];
+  namespace: string;
+}
+
+type WithKey = <T>(sign: (options: SignOptions) => Promise<T>) => Promise<T>;
+
+/** Finds the person's key, and gives a function that lends it for one signature. */
+export async function findKey(repository: Repository, search: KeySearch): Promise<WithKey> {
+  const { key, cwd, namespace } = search;
   const git = await readGitSigning(repository);
   const chosen =
-    key === undefined ? await defaultKey(repository, proposal, await git.findKey()) : namedKey(cwd, key);
-  const options = { cwd, signal: repository.signal, program: git.program };
-  if ("file" in chosen) return () => signProposal(proposal, { ...options, key: chosen.file });
-  return () =>
+    key === undefined ? await defaultKey(repository, search, await git.findKey()) : namedKey(cwd, key);
+  const options = { cwd, namespace, signal: repository.signal, program: git.program };
+  if ("file" in chosen) return (sign) => sign({ ...options, key: chosen.file });
+  return (sign) =>
     withTempDir("key", async (directory) => {
       const file = join(directory, "key.pub");
       await writeFile(file, `${chosen.publicKey}\n`);
-      return signProposal(proposal, { ...options, key: file, inAgent: true });
+      return sign({ ...options, key: file, inAgent: true });
     });
 }
 
@@ -43,10 +67,10 @@ function namedKey(cwd: string, path: string): SigningKey {
 /** git's signing key if it may approve, and else one in the ssh-agent that may. */
 async function defaultKey(
   { root, signal }: Repository,
-  { signers }: Proposal,
+  { signers, namespace }: KeySearch,
   configured: SigningKey | undefined,
 ): Promise<SigningKey> {
-  const usable = signers.filter((it) => !restriction(it, APPROVAL_NAMESPACE, new Date()));
+  const usable = signers.filter((it) => !restriction(it, namespace, new Date()));
   const own = configured && (await publicHalf(configured));
   if (usable.some(({ publicKey }) => publicKey === own)) return configured!;
   const loaded = new Set((await agentKeys({ cwd: root, signal })).map(({ publicKey }) => publicKey));

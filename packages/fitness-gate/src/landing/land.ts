@@ -54,6 +54,8 @@ export interface Proposal {
   source: string;
   head: string;
   reverts?: string;
+  /** What `judgeProposal` gave in this process. It stands for the judgement, unless the branch has moved since. */
+  judged?: Report;
 }
 
 interface Attempt {
@@ -75,6 +77,17 @@ export function land(options: LandOptions): Promise<Landing> {
     const head = await findCommit(repository, `refs/heads/${source}`);
     return { source, head: head ?? (await resolveCommit(repository, source)) };
   });
+}
+
+/** Judges the very commit that would land on `base`, and lands nothing. */
+export async function judgeProposal(
+  repository: Repository,
+  proposal: Proposal,
+  { base, ...judging }: Attempt["judging"] & { base: string },
+): Promise<Report> {
+  const { branch } = await findBase(repository, { heads: [proposal.head] });
+  const patch = await resolvePatch(repository, { base, head: proposal.head });
+  return judgePatch(await asFastForward(patch, { proposal, branch, judging }), judging);
 }
 
 /** The one path by which the protected branch moves. `propose` is called under the lock. */
@@ -144,9 +157,12 @@ async function attempt(context: Attempt, trusted: string): Promise<Landing | und
   // Only now is the local policy trusted, with its limit and the command that it gives for alerts.
   const overLimit = await refuseOverLimit(repository, base, judging);
   if (overLimit) return notLanded(overLimit);
-  const patch = await asFastForward(proposed, context);
+  const judged = proposal.judged?.base === base ? proposal.judged : undefined;
+  const patch = judged
+    ? await resolvePatch(repository, { base, head: judged.head! })
+    : await asFastForward(proposed, context);
   await assertKernelCurrent(repository, { branch, local: base, upstream: trusted }, patch.head);
-  const report = await judgePatch(patch, judging);
+  const report = judged ?? (await judgePatch(patch, judging));
   if (base !== trusted && !(await isAncestor(repository, trusted, patch.head))) {
     report.notices.push(
       `The local ${branch} lacks commits of its upstream, and was judged without them. Pull before you push.`,
@@ -156,9 +172,12 @@ async function attempt(context: Attempt, trusted: string): Promise<Landing | und
 }
 
 /** A merge commit is made before the judgement, so that the judged commit is the very one that lands. */
-async function asFastForward(patch: Patch, { proposal, branch, judging }: Attempt): Promise<Patch> {
+async function asFastForward(
+  patch: Patch,
+  { proposal, branch, judging }: Pick<Attempt, "proposal" | "branch" | "judging">,
+): Promise<Patch> {
   const { repository, base, head, after: tree } = patch;
-  if (patch.fastForward || patch.conflicts) return patch;
+  if (patch.fastForward || patch.conflicts || patch.commits.length === 0) return patch;
   const subject = `Merge ${proposal.source} into ${branch}`;
   const merge = await createCommit(repository, {
     tree,
@@ -177,6 +196,7 @@ async function move(
 ): Promise<Landing | undefined> {
   const { repository, proposal, branch, judging, started } = context;
   const { head: commit, after: tree } = patch;
+  const { source, head, reverts } = proposal;
   const verdict = new Ledger(repository.stateDir)
     .list<VerdictData>({ kind: "verdict", subject: tree, newestFirst: true, limit: 50 })
     .find(
@@ -193,12 +213,12 @@ async function move(
     kind: "landing",
     durable: true,
     subject: commit,
-    status: proposal.reverts ? "reverted" : "landed",
+    status: reverts ? "reverted" : "landed",
     ref: verdict.id,
     actor: judging.actor,
     reason: judging.reason,
     durationMs: performance.now() - started,
-    data: { branch, ...proposal, base, tree, files: changes.slice(0, 200).map(({ path }) => path) },
+    data: { branch, source, head, reverts, base, tree, files: changes.slice(0, 200).map(({ path }) => path) },
   };
   const { moved, notices } = await moveBranch(repository, entry, changes);
   return moved ? { ...report, notices: [...report.notices, ...notices], landed: true, commit } : undefined;

@@ -10,7 +10,7 @@ import { Ledger, type Entry } from "#ledger";
 import { onlyAwaitsPerson } from "../verdict/awaits-person.js";
 import { createCommit, treeKeepingApprovals } from "./commits.js";
 import type { LandingData } from "./journal.js";
-import { landProposal, type Landing, type LandingOptions } from "./land.js";
+import { landProposal, type Landing, type LandingOptions, type Proposal } from "./land.js";
 
 export interface RevertOptions extends LandingOptions {
   /** The landing to undo: its commit, or the branch that was landed. Default: the latest. */
@@ -21,16 +21,8 @@ export interface RevertOptions extends LandingOptions {
 export async function revert(options: RevertOptions): Promise<Landing> {
   let keep: (() => Promise<string>) | undefined;
   const result = await landProposal(options, async (repository) => {
-    const { subject, data } = await findLanding(repository, options.landing);
-    const reverts = subject!;
-    const source = `revert-${reverts.slice(0, 12)}`;
-    // As a child of the landing, it merges into any later tip just as `git revert` would apply.
-    const head = await createCommit(repository, {
-      tree: await treeKeepingApprovals(repository, data.base, reverts),
-      parents: [reverts],
-      subject: `Revert the landing of ${data.source}`,
-      body: `${options.reason}\n\nThis reverts ${data.base}..${reverts}.`,
-    });
+    const proposal = await proposeRevert(repository, options);
+    const { source, head } = proposal;
     keep = async () => {
       await repository.run(
         [...(await withoutHooksOrFilters(repository)), "update-ref", `refs/heads/${source}`, head, ""],
@@ -38,7 +30,7 @@ export async function revert(options: RevertOptions): Promise<Landing> {
       );
       return source;
     };
-    return { source, head, reverts };
+    return proposal;
   });
   if (keep && result.verdict !== "approve" && onlyAwaitsPerson(result)) {
     result.notices.push(
@@ -46,6 +38,24 @@ export async function revert(options: RevertOptions): Promise<Landing> {
     );
   }
   return result;
+}
+
+/** The commit that undoes a landing. It moves no branch. */
+export async function proposeRevert(
+  repository: Repository,
+  { landing, reason }: Pick<RevertOptions, "landing" | "reason">,
+): Promise<Proposal> {
+  const { subject, data } = await findLanding(repository, landing);
+  const reverts = subject!;
+  const source = `revert-${reverts.slice(0, 12)}`;
+  // As a child of the landing, it merges into any later tip just as `git revert` would apply.
+  const head = await createCommit(repository, {
+    tree: await treeKeepingApprovals(repository, data.base, reverts),
+    parents: [reverts],
+    subject: `Revert the landing of ${data.source}`,
+    body: `${reason}\n\nThis reverts ${data.base}..${reverts}.`,
+  });
+  return { source, head, reverts };
 }
 
 async function findLanding(repository: Repository, name: string | undefined): Promise<Entry<LandingData>> {

@@ -1,6 +1,6 @@
 import { MINUTE } from "#core";
 import { openGoverned } from "#fitness-gate";
-import { isAhead, lastHour, Ledger, type Entry } from "#ledger";
+import { isAhead, lastHour, Ledger, lockHolder, type Entry } from "#ledger";
 
 export const SUPERVISOR_LOCK = "supervisor";
 
@@ -8,17 +8,22 @@ export const SUPERVISOR_LOCK = "supervisor";
 const MAX_EXTENSION_MS = MINUTE;
 
 /** A `request` entry: its subject is `restart` or `exit`. The ledger is the channel to the supervisor. */
-export type ControlRequest = Entry<{ dueAt: number }>;
+export type ControlRequest = Entry<{
+  dueAt: number;
+  /** The commit that a signed answer named. Without one, a restart brings up the latest tip. */
+  commit?: string;
+}>;
 
 export function addRequest(
   ledger: Ledger,
   {
     action,
     dueAt,
+    commit,
     ...who
-  }: { action: string; reason: string; actor: string; task: string | undefined; dueAt: number },
+  }: { action: string; reason: string; actor: string; task: string | undefined } & ControlRequest["data"],
 ): void {
-  ledger.append({ kind: "request", subject: action, status: "pending", ...who, data: { dueAt } });
+  ledger.append({ kind: "request", subject: action, status: "pending", ...who, data: { dueAt, commit } });
 }
 
 export function pendingRequests(ledger: Ledger): ControlRequest[] {
@@ -55,6 +60,11 @@ export async function cancelRequests({
 }: { cwd?: string; actor?: string } = {}): Promise<string[]> {
   const ledger = new Ledger((await openGoverned(cwd)).stateDir);
   return closeRequests(ledger, "cancelled", actor).map(({ reason = "" }) => reason);
+}
+
+/** The `start` entry of what runs now, if a supervisor runs. */
+export function currentStart(ledger: Ledger): Entry | undefined {
+  return lockHolder(ledger.stateDir, SUPERVISOR_LOCK) && ledger.latest({ kind: "start" });
 }
 
 /** Counted in the ledger, so that restarting the supervisor does not reset the limit. */

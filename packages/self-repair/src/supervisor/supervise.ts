@@ -1,12 +1,13 @@
-import type { StdioOptions } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeFailure, GateError, MINUTE, resolveCommit, type Repository } from "#core";
 import { openGoverned } from "#fitness-gate";
 import { acquireLock, raiseAlert } from "#ledger";
 import { currentPolicy } from "../policy.js";
 import { removeCheckouts } from "./checkouts.js";
+import type { SupervisorEvent } from "./events.js";
+import type { Sinks } from "./output.js";
 import { SUPERVISOR_LOCK } from "./requests.js";
-import { Watchdog, type Supervision, type SupervisorEvent } from "./watchdog.js";
+import { Watchdog, type Supervision } from "./watchdog.js";
 
 export interface SuperviseOptions {
   cwd: string;
@@ -14,7 +15,7 @@ export interface SuperviseOptions {
   command: readonly string[];
   /** A commit that a person vouches for. Only what follows it must have passed the gate. */
   trust?: string;
-  stdio: StdioOptions;
+  sinks: Sinks;
   /** Aborting stops the agent, with the signal that the reason names in `signal`, else SIGTERM. */
   signal: AbortSignal;
   /** The source of the signals that are passed on without stopping anything. */

@@ -1,22 +1,18 @@
-import type { StdioOptions } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describeFailure, GateError, mask, plural, type Repository } from "#core";
-import { Ledger, raiseAlert, type Alert } from "#ledger";
-import { findSurvivors, kill, startTimeOf } from "#runner";
-import { landedTip } from "../policy.js";
-import { startAgent, type Agent } from "./agent.js";
-import { buildRelease, removeCheckouts, type Release } from "./checkouts.js";
-import { checkHealth } from "./health.js";
-import { areDue, closeRequests, pendingRequests, recentRestarts, type ControlRequest } from "./requests.js";
-import { assertPassed } from "./trust.js";
-
-export interface SupervisorEvent {
-  event: string;
-  message: string;
-}
+import { GateError, plural, type Repository } from "#core";
+import { lastHour, Ledger } from "#ledger";
+import type { Release } from "./checkouts.js";
+import { Control, POLL_MS, type Order } from "./control.js";
+import { createEvents, type Events, type SupervisorEvent } from "./events.js";
+import { checkHealth, watchProbation } from "./health.js";
+import { startInstance, type Instance } from "./instance.js";
+import type { Sinks } from "./output.js";
+import { Releases } from "./releases.js";
+import { closeRequests, recentRestarts } from "./requests.js";
+import { readStandings, recordHealthy } from "./standing.js";
 
 export interface Supervision {
-  /** The agent ended by itself with status 0, asked to exit, or reached the limit of restarts. */
+  /** The agent ended by itself with status 0, asked to exit, or kept crashing with no commit to go back to. */
   ended: "finished" | "exit" | "limit";
   commit: string;
 }
@@ -24,64 +20,56 @@ export interface Supervision {
 export interface WatchdogOptions {
   command: readonly string[];
   trusted: string | undefined;
-  stdio: StdioOptions;
+  sinks: Sinks;
   signal: AbortSignal;
   onEvent: (event: SupervisorEvent) => void;
 }
 
-const POLL_MS = 100;
+/** Why a run ended that nobody ordered to end. `problem` is a clause, such as "it exited with status 1". */
+interface Interruption {
+  during: "start" | "probation" | "service";
+  problem: string;
+}
+
 const MAX_BACKOFF_SECONDS = 60;
 
 /** Keeps one agent running. To be used under the supervisor's lock. */
 export class Watchdog {
-  readonly #repository: Repository;
+  readonly #root: string;
   readonly #ledger: Ledger;
   readonly #options: WatchdogOptions;
-  /** The last commit that passed its health check, in this run or an earlier one. */
-  #good: string | undefined;
-  readonly #built = new Map<string, Release>();
-  #running: { agent: Agent; release: Release } | undefined;
+  readonly #events: Events;
+  readonly #releases: Releases;
+  readonly #control: Control;
+  #running: Instance | undefined;
 
   constructor(repository: Repository, options: WatchdogOptions) {
-    this.#repository = repository;
+    this.#root = repository.root;
     this.#ledger = new Ledger(repository.stateDir);
     this.#options = options;
-    this.#good = this.#ledger.latest({ kind: "healthy" })?.subject;
+    this.#events = createEvents(repository, options.onEvent);
+    this.#releases = new Releases(repository, this.#events, options.trusted);
+    this.#control = new Control(this.#ledger, this.#releases, this.#events);
   }
 
   async run(): Promise<Supervision> {
     closeRequests(this.#ledger, "expired");
-    let release = await this.#latestRelease(undefined);
-    for (let first = true; ; first = false) {
-      const { agent, problem } = await this.#start(release);
+    let release = await this.#releases.latest();
+    for (let ordered = false; ;) {
       const { commit } = release;
-      const fallback = commit === this.#good ? undefined : this.#good;
-      // After a restart, new code that quits at once has failed, whatever its status says.
-      if (agent.ending?.clean && (first || !fallback)) return { ended: "finished", commit };
-      if (problem && fallback) {
-        await this.stop("SIGTERM");
-        await this.#rollBack(release, commit, `it failed its health check: ${problem}`);
-        release = await this.#build(fallback);
-        continue;
-      }
-      if (!agent.started) {
-        throw new GateError(
-          `The agent ${agent.ending?.description}.`,
-          "Check the command. It runs in the built checkout.",
-        );
-      }
-      const { next, requests } = problem
-        ? this.#afterFailedStart(release)
-        : await this.#watch(agent, release);
-      const { ending } = agent;
+      const instance = await this.#start(release);
+      const cause = await this.#watch(instance);
+      const next: Order | Release | Supervision["ended"] =
+        "action" in cause ? cause : await this.#recover(instance, cause, ordered);
       await this.stop("SIGTERM");
-      if (requests.some(({ subject }) => subject === "exit")) return { ended: "exit", commit };
-      if (ending?.clean && requests.length === 0) return { ended: "finished", commit };
-      const crash = problem
-        ? `The agent is not healthy: ${problem}.`
-        : ending && !ending.clean && `The agent ${ending.description}.`;
-      if (!(await this.#mayRestart(release, requests, crash || undefined))) return { ended: "limit", commit };
-      release = next;
+      if (typeof next === "string") return { ended: next, commit };
+      ordered = "action" in next;
+      if (!("action" in next)) release = next;
+      else if (next.action === "exit") return { ended: "exit", commit };
+      else {
+        await this.#restart(release, "requested", next.reasons);
+        release = next.next;
+      }
     }
   }
 
@@ -89,146 +77,126 @@ export class Watchdog {
     this.#running?.agent.signal(name);
   }
 
-  async stop(name: NodeJS.Signals): Promise<void> {
-    if (!this.#running) return;
-    const { agent, release } = this.#running;
-    await agent.stop(name, release.policy.selfRepair.stopSeconds);
+  /** Gives the end of the agent's output. */
+  async stop(name: NodeJS.Signals): Promise<string | undefined> {
+    const output = await this.#running?.stop(name);
     this.#running = undefined;
-    // A daemon leaves the process group, but keeps its environment or its directory.
-    const trail = { mark: `FITNESS_GATE_CHECKOUT=${release.directory}`, directory: release.directory };
-    for (const { pid } of findSurvivors({ ...trail, since: startTimeOf(process.pid) })) kill(pid);
+    return output;
   }
 
-  async #start(release: Release): Promise<{ agent: Agent; problem: string | undefined }> {
-    const { commit, directory: cwd } = release;
-    const { command, stdio, signal } = this.#options;
+  async #start(release: Release): Promise<Instance> {
+    const { command, sinks, signal } = this.#options;
     signal.throwIfAborted();
-    const env = {
-      ...process.env,
-      PWD: cwd,
-      FITNESS_GATE_REPOSITORY: this.#repository.root,
-      FITNESS_GATE_CHECKOUT: cwd,
-      FITNESS_GATE_COMMIT: commit,
-    };
-    this.#ledger.append({ kind: "start", subject: commit });
-    this.#emit("start", `Starting ${commit}.`);
-    const agent = startAgent(command, { cwd, env, stdio });
-    this.#running = { agent, release };
-    const problem = await checkHealth(agent, release, env, signal);
-    if (problem) return { agent, problem };
-    if (this.#good !== commit) this.#ledger.append({ kind: "healthy", subject: commit, durable: true });
-    this.#good = commit;
-    this.#emit("healthy", `${commit} is healthy.`);
-    for (const other of this.#built.keys()) if (other !== commit) this.#built.delete(other);
-    removeCheckouts(this.#repository, [commit]);
-    return { agent, problem };
+    this.#ledger.append({ kind: "start", subject: release.commit });
+    this.#events.emit("start", `Starting ${release.commit}.`);
+    return (this.#running = await startInstance(release, { command, root: this.#root, sinks }));
   }
 
-  /** An unhealthy agent restarts on the same commit, unless an exit was confirmed while it was starting. */
-  #afterFailedStart(release: Release): { next: Release; requests: ControlRequest[] } {
-    const exits = pendingRequests(this.#ledger).some(({ subject }) => subject === "exit");
-    return { next: release, requests: exits ? closeRequests(this.#ledger, "served") : [] };
+  /** Waits until the agent ends, fails its health, or is ordered to stop. */
+  async #watch(instance: Instance): Promise<Order | Interruption> {
+    const { agent, release } = instance;
+    const { commit, policy } = release;
+    const { signal } = this.#options;
+    const problem = await checkHealth(instance, signal);
+    if (problem) return { during: "start", problem };
+    const isProven = policy.selfRepair.probationSeconds === 0 || this.#isGood(commit);
+    recordHealthy(this.#ledger, commit, isProven ? "good" : "probation");
+    this.#releases.removeUnneeded(commit);
+    const term = isProven ? "" : ` It is on probation for ${policy.selfRepair.probationSeconds} s.`;
+    this.#events.emit("healthy", `${commit} is healthy.${term}`);
+
+    let probation = isProven ? undefined : watchProbation(instance);
+    try {
+      for (;;) {
+        if (probation?.result?.passed) {
+          probation = undefined;
+          recordHealthy(this.#ledger, commit, "good");
+          this.#events.emit("good", `${commit} has passed its probation.`);
+        }
+        const problem = agent.ending ? `it ${agent.ending.description}` : probation?.result?.problem;
+        if (problem) return { during: probation ? "probation" : "service", problem };
+        const order = await this.#control.poll(release);
+        if (order) return order;
+        await sleep(POLL_MS, undefined, { signal });
+      }
+    } finally {
+      await probation?.stop();
+    }
   }
 
   /**
-   * Waits until the agent ends or its requests are due. Only a request brings up new code, or a crash
-   * would be a way around the confirmation. The build happens while the old agent still serves.
+   * What follows a run that ended by itself: an earlier release, a pending order, the same release, or the end.
+   *
+   * @param ordered The run began with a restart that the agent asked for.
    */
-  async #watch(agent: Agent, release: Release): Promise<{ next: Release; requests: ControlRequest[] }> {
-    let prepared: { next: Release; lastRequest: number } | undefined;
-    let announced = 0;
-    for (;;) {
-      const pending = pendingRequests(this.#ledger);
-      const lastRequest = pending.at(-1)?.id;
-      for (const { subject, reason } of pending.filter(({ id }) => id > announced)) {
-        this.#emit(
-          "request",
-          `The agent asks to ${subject}; \`fitness-gate supervise cancel\` stops that. Its reason: ${reason}`,
-        );
-      }
-      announced = lastRequest ?? announced;
-      if (lastRequest === undefined && agent.ending) return { next: release, requests: [] };
-      if (lastRequest !== undefined && areDue(pending, this.#ledger.now())) {
-        if (prepared?.lastRequest === lastRequest) {
-          const requests = closeRequests(this.#ledger, "served");
-          if (requests.length > 0) return { next: prepared.next, requests };
-        } else {
-          const exits = pending.some(({ subject }) => subject === "exit");
-          prepared = { next: exits ? release : await this.#latestRelease(release), lastRequest };
-        }
-      } else await sleep(POLL_MS, undefined, { signal: this.#options.signal });
-    }
-  }
+  async #recover(
+    { agent, release }: Instance,
+    { during, problem }: Interruption,
+    ordered: boolean,
+  ): Promise<Order | Release | "finished" | "limit"> {
+    const { commit, policy } = release;
+    const { health, maxRestartsPerHour: limit } = policy.selfRepair;
+    // Read before the stop, which an unhealthy agent may answer with status 0.
+    const { ending } = agent;
+    const output = await this.stop("SIGTERM");
+    // Status 0 is an agent's way to finish. But new code that quits at once has failed, and so has a service.
+    const mustStayUp = (ordered && during === "start") || Boolean(health.command ?? health.url);
+    const failed = !ending?.clean || (mustStayUp && !this.#control.hasPending);
+    const crashes = { kind: "restart", subject: commit, status: "crashed", ...lastHour(this.#ledger.now()) };
+    const atLimit = !ending?.clean && this.#ledger.count(crashes) >= limit;
+    const limitText = `the limit of ${plural(limit, "restart")} per hour`;
 
-  /** The protected branch's tip if it has passed the gate and builds; else what ran before. */
-  async #latestRelease(current: Release | undefined): Promise<Release> {
-    const tip = await landedTip(this.#repository);
-    try {
-      const trusted = current?.commit ?? this.#options.trusted ?? this.#good;
-      await assertPassed(this.#repository, tip, trusted);
-      return await this.#build(tip);
-    } catch (error) {
-      this.#options.signal.throwIfAborted();
-      const commit = current?.commit ?? this.#good;
-      if (commit === undefined || !(error instanceof GateError)) throw error;
-      const release = await this.#build(commit);
-      await this.#rollBack(release, tip, describeFailure(error).message.replace(/\.$/, ""));
-      return release;
+    if (failed && (atLimit || !this.#isGood(commit))) {
+      const stage = this.#isGood(commit)
+        ? `reached ${limitText}`
+        : `failed its ${during === "start" ? "health check" : "probation"}`;
+      const fallback = await this.#releases.rollBack({ commit, cause: `it ${stage}: ${problem}`, output });
+      if (fallback) return fallback;
     }
-  }
-
-  async #build(commit: string): Promise<Release> {
-    if (!this.#built.has(commit)) this.#emit("build", `Building ${commit}.`);
-    const release = this.#built.get(commit) ?? (await buildRelease(this.#repository, commit));
-    this.#built.set(commit, release);
+    if (!agent.started) {
+      const remedy = "Check the command. It runs in the built checkout.";
+      throw new GateError(`The agent ${ending?.description}.`, remedy);
+    }
+    const order = await this.#control.settle(release, this.#options.signal);
+    if (order) return order;
+    if (ending?.clean) return "finished";
+    const crash =
+      ending && during !== "start"
+        ? `The agent ${ending.description}.`
+        : `The agent is not healthy: ${problem}.`;
+    if (atLimit) {
+      const message = `Stopped at ${limitText}. ${crash}`;
+      await this.#events.alert(policy, { event: "restart-limit", message, details: { commit } });
+      return "limit";
+    }
+    await this.#restart(release, "crashed", [crash]);
     return release;
   }
 
-  async #rollBack(release: Release, failed: string, cause: string): Promise<void> {
-    const message = `Rolled back from ${failed.slice(0, 12)} to ${this.#good?.slice(0, 12)}: ${cause}.`;
-    this.#ledger.append({
-      kind: "rollback",
-      subject: failed,
-      reason: message,
-      durable: true,
-      data: { to: this.#good },
-    });
-    await this.#alert(release, { event: "rollback", message, details: { failed, running: this.#good } });
+  #isGood(commit: string): boolean {
+    return readStandings(this.#ledger).get(commit) === "good";
   }
 
-  async #mayRestart(
-    release: Release,
-    requests: readonly ControlRequest[],
-    crash: string | undefined,
-  ): Promise<boolean> {
-    const { maxRestartsPerHour, backoffSeconds } = release.policy.selfRepair;
-    const reasons = [...(crash ? [crash] : []), ...requests.map(({ reason }) => reason!)];
+  /** Records a restart, and after a crash waits out the back-off. */
+  async #restart(
+    { commit, policy }: Release,
+    status: "crashed" | "requested",
+    reasons: string[],
+  ): Promise<void> {
+    const { backoffSeconds } = policy.selfRepair;
+    const backoff = backoffSeconds * 2 ** Math.min(recentRestarts(this.#ledger), 30);
+    const wait = status === "crashed" ? Math.min(backoff, Math.max(backoffSeconds, MAX_BACKOFF_SECONDS)) : 0;
     const reason = reasons.join("; ");
-    const recent = recentRestarts(this.#ledger);
-    if (recent >= maxRestartsPerHour) {
-      const message = `Stopped at the limit of ${plural(maxRestartsPerHour, "restart")} per hour. ${reason}`;
-      await this.#alert(release, { event: "restart-limit", message, details: { commit: release.commit } });
-      return false;
-    }
-    const status = crash ? "crashed" : "requested";
     // Durable, or a flood of calls could have the count of restarts pruned away.
-    const entry = { kind: "restart", subject: release.commit, status, reason, durable: true };
-    this.#ledger.append({ ...entry, data: { reasons } });
-    const wait = crash
-      ? Math.min(backoffSeconds * 2 ** Math.min(recent, 30), Math.max(backoffSeconds, MAX_BACKOFF_SECONDS))
-      : 0;
-    this.#emit("restart", `Restarting${wait > 0 ? ` in ${wait} s` : ""}: ${reason}`);
+    this.#ledger.append({
+      kind: "restart",
+      subject: commit,
+      status,
+      reason,
+      durable: true,
+      data: { reasons },
+    });
+    this.#events.emit("restart", `Restarting${wait > 0 ? ` in ${wait} s` : ""}: ${reason}`);
     await sleep(wait * 1000, undefined, { signal: this.#options.signal });
-    return true;
-  }
-
-  async #alert({ policy }: Release, alert: Alert): Promise<void> {
-    this.#emit(alert.event, alert.message);
-    for (const failure of await raiseAlert(this.#repository, policy.alerts, alert))
-      this.#emit("alert-failed", failure);
-  }
-
-  #emit(event: string, message: string): void {
-    this.#options.onEvent({ event, message: mask(message) });
   }
 }

@@ -10,9 +10,13 @@ export interface ConfirmationRequest {
   reason: string;
   /** The whole question, for a person to read: masked, and safe to print. */
   message: string;
+  /** The stored request, which a person can also answer with `fitness-gate requests`. The tools always give it. */
+  id?: string;
+  /** Aborted once the answer is no longer needed, so that the question can be withdrawn. The tools always give it. */
+  signal?: AbortSignal;
 }
 
-/** Asks a person. Only `true` is a yes. */
+/** Asks a person. Only `true` is a yes. If it throws, the request goes on waiting. */
 export type Confirm = (request: ConfirmationRequest) => boolean | Promise<boolean>;
 
 /** Adds what earlier refusals taught to a report. */

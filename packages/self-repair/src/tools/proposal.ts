@@ -19,9 +19,8 @@ const edit = z.strictObject({
   path: z.string().min(1),
   old: z
     .string()
-    .min(1)
     .optional()
-    .describe("Text that occurs once in the file. Leave it out to write the whole file."),
+    .describe('Text that occurs once in the file. Leave it out to write the whole file; "" creates one.'),
   new: z.string().optional().describe("What replaces it. Leave both out to delete the file."),
 });
 
@@ -126,6 +125,13 @@ async function applyEdits(
 
 function edited({ path, old, new: replacement }: Edit, text: string | undefined): string | undefined {
   if (old === undefined && replacement !== undefined) return replacement;
+  if (old === "") {
+    if (!text) return replacement ?? "";
+    throw new GateError(
+      `${path} exists, and an empty "old" only creates a file.`,
+      'Quote the text to replace, or leave out "old" to write the whole file.',
+    );
+  }
   if (text === undefined)
     throw new GateError(`${path} is not on the protected branch.`, 'To create it, give "new" alone.');
   if (old === undefined) return undefined;

@@ -1,67 +1,87 @@
 import { z } from "zod";
-import { GateError, plural, printable } from "#core";
+import { GateError, plural, SECOND } from "#core";
 import type { Policy } from "#fitness-gate";
-import { lockHolder, raiseAlert, type Entry } from "#ledger";
-import { addRequest, pendingRequests, recentRestarts, SUPERVISOR_LOCK } from "../supervisor/requests.js";
+import { lockHolder, raiseAlert } from "#ledger";
 import { currentPolicy, landedTip } from "../policy.js";
-import { obtainConfirmation } from "./confirm.js";
+import { statusOf } from "../requests/state.js";
+import { findRequest, type StoredRequest } from "../requests/store.js";
+import { addRequest, recentRestarts, SUPERVISOR_LOCK } from "../supervisor/requests.js";
+import { obtainConfirmation, refusal } from "./confirm.js";
 import { defineTool, required, type ToolContext } from "./definition.js";
-import { clip } from "./paging.js";
+import { status } from "./status.js";
+import { submit } from "./submit.js";
 
 const parameters = z.object({
   reason: z.string().max(2000).optional().describe("Why. Required to restart or exit."),
+  request: z.string().optional().describe('For "resume": the id of a request, as "status" lists it.'),
 });
 
 export const selfControl = defineTool("self_control", "See and control your own process.", parameters, {
   status: {
-    summary: "what runs, what has landed, and what is pending",
+    summary:
+      "what runs, what has landed, what waits for a person, and the output of code that was rolled back",
     aliases: ["state", "info"],
     run: (_, context) => status(context),
   },
   restart: {
     summary: "after a person confirms and a delay, restart on the latest landed code",
-    run: ({ reason }, context) => request("restart", required(reason, "reason"), context),
+    run: ({ reason }, context) => control("restart", required(reason, "reason"), context),
   },
   exit: {
     summary: "after a person confirms and a delay, stop for good",
-    run: ({ reason }, context) => request("exit", required(reason, "reason"), context),
+    run: ({ reason }, context) => control("exit", required(reason, "reason"), context),
+  },
+  resume: {
+    summary: "carry out a landing, restart or exit that was left waiting for a person",
+    run: ({ request }, context) => resume(required(request, "request"), context),
   },
 });
 
-async function status({ repository, ledger }: ToolContext): Promise<string> {
-  const [{ selfRepair: settings }, tip] = await Promise.all([
-    currentPolicy(repository),
-    landedTip(repository),
-  ]);
-  const supervised = lockHolder(ledger.stateDir, SUPERVISOR_LOCK) !== undefined;
-  const start = supervised ? ledger.latest({ kind: "start" }) : undefined;
-  const rollback = ledger.latest({ kind: "rollback" });
-  const when = ({ at }: Entry): string => new Date(at).toISOString();
-  const why = ({ reason = "" }: Entry): string => printable(clip(reason, 500));
-  return [
-    supervised
-      ? "A supervisor is running."
-      : "No supervisor is running, so restart and exit are not available.",
-    ...(start ? [`Running: ${start.subject}, since ${when(start)}.`] : []),
-    `Landed: ${tip}${start && start.subject !== tip ? ", which is not what runs" : ""}.`,
-    `Restarts in the last hour: ${recentRestarts(ledger)} of ${settings.maxRestartsPerHour}.`,
-    ...(rollback ? [`Last rollback, at ${when(rollback)}: ${why(rollback)}`] : []),
-    ...(supervised ? pendingRequests(ledger) : []).map((it) => `Pending ${it.subject}: ${why(it)}`),
-  ].join("\n");
+async function resume(id: string, context: ToolContext): Promise<string> {
+  const request = findRequest(context.ledger, id);
+  const { action, commit, reverts, reason } = request;
+  const status = await statusOf(context.repository, request);
+  const canGoOn = status.state === "approved" || (status.state === "waiting" && context.confirm);
+  if (!canGoOn) throw refusal(request, status);
+  if (action !== "land") return control(action, reason, context, request);
+  return submit({ source: commit, head: commit, reverts }, reason, context, request);
 }
 
-async function request(action: "restart" | "exit", reason: string, context: ToolContext): Promise<string> {
+async function control(
+  action: "restart" | "exit",
+  reason: string,
+  context: ToolContext,
+  request?: StoredRequest,
+): Promise<string> {
   const { repository, ledger, actor, task } = context;
   const policy = await currentPolicy(repository);
-  const settings = policy.selfRepair;
-  if (!lockHolder(ledger.stateDir, SUPERVISOR_LOCK)) {
-    const remedy = `Ask the user to ${action === "exit" ? "stop" : "restart"} you. Under \`fitness-gate supervise\`, you can ask them to confirm it here.`;
-    throw new GateError("No supervisor is running.", remedy);
-  }
+  const { delaySeconds } = policy.selfRepair;
+  assertSupervised(action, context);
   if (action === "restart") await enforceRestartLimit(policy, context);
-  await obtainConfirmation({ action, reason, request: action }, settings, context);
-  addRequest(ledger, { action, reason, actor, task, dueAt: ledger.now() + settings.delaySeconds * 1000 });
-  return `The ${action} takes effect in ${plural(settings.delaySeconds, "second")}, so finish your reply now. Until then a person can stop it with \`fitness-gate supervise cancel\`.`;
+  if (request) await assertStillTip(request.commit, context);
+  const commit = request?.commit ?? (await landedTip(repository));
+  const permission = await obtainConfirmation(request ?? { action, commit, reason }, context);
+  // A person may take hours to answer.
+  assertSupervised(action, context);
+  if (permission.signed) await assertStillTip(commit, context);
+  permission.use();
+  const dueAt = ledger.now() + delaySeconds * SECOND;
+  addRequest(ledger, { action, reason, actor, task, dueAt, commit: permission.signed ? commit : undefined });
+  return `The ${action} takes effect in ${plural(delaySeconds, "second")}, so finish your reply now. Until then a person can stop it with \`fitness-gate supervise cancel\`.`;
+}
+
+function assertSupervised(action: "restart" | "exit", { ledger }: ToolContext): void {
+  if (lockHolder(ledger.stateDir, SUPERVISOR_LOCK)) return;
+  const remedy = `Ask the user to ${action === "exit" ? "stop" : "restart"} you. Under \`fitness-gate supervise\`, you can ask them to confirm it here.`;
+  throw new GateError("No supervisor is running.", remedy);
+}
+
+async function assertStillTip(commit: string, { repository }: ToolContext): Promise<void> {
+  if (commit === (await landedTip(repository))) return;
+  throw new GateError(
+    `The request was made for ${commit}, and the protected branch has moved since. Nothing was done.`,
+    "Ask again, so that a person answers for the new tip.",
+  );
 }
 
 async function enforceRestartLimit(

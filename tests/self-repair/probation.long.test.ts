@@ -1,0 +1,160 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { answerRequest, createSelfRepair, listRequests } from "fitness-gate/self-repair";
+import { expect, test } from "vitest";
+import { tempDir } from "../support/index.js";
+import { control, project, supervise } from "./supervised.js";
+
+/** It ends with the status in status.txt when it gets SIGUSR2. */
+const FILES = {
+  "agent.sh": `trap 'exit $(cat status.txt)' USR2
+sleep 600 &
+echo "up $(cat version.txt)" > /dev/stdout
+while :; do wait; done
+`,
+  "status.txt": "1\n",
+};
+
+const rollbacks = (repo) =>
+  repo
+    .ledger()
+    .list({ kind: "rollback" })
+    .map(({ subject, data }) => [subject, data.to]);
+
+/** A supervisor whose first commit is good, under a policy whose later commits get these settings' probation. */
+async function started(settings) {
+  const repo = project(settings, FILES);
+  const first = repo.tip();
+  repo.ledger().append({ kind: "healthy", subject: first, durable: true });
+  const running = { repo, first, watchdog: supervise(repo) };
+  let read = 0;
+  /** Waits for the next line of the supervisor that holds the text. */
+  running.next = async (text) => {
+    await running.watchdog.until("stderr", new RegExp(`^[^]{${read}}[^]*${text}`));
+    read = running.watchdog.output.stderr.indexOf(text, read) + text.length;
+  };
+  running.deploy = async (files) => {
+    const commit = await repo.land(files);
+    await control(repo, "restart", "new code");
+    await running.next(`${commit} is healthy`);
+    return commit;
+  };
+  running.reboot = async () => {
+    running.watchdog.child.kill("SIGKILL");
+    await running.watchdog.ended;
+    [running.watchdog, read] = [supervise(repo), 0];
+  };
+  running.end = () => running.watchdog.child.kill("SIGUSR2");
+  await running.next(`${first} is healthy`);
+  return running;
+}
+
+test("probation outlasts the supervisor, and a tip that was replaced during it is not the good one", async () => {
+  const { repo, first, next, deploy, reboot, end } = await started({});
+  await deploy({ "version.txt": "two\n" });
+  const third = await deploy({ "version.txt": "three\n" });
+  await reboot();
+  await next(`${third} is healthy. It is on probation`);
+  end();
+  await next(`${first} is healthy`);
+  expect(rollbacks(repo)).toEqual([[third, first]]);
+});
+
+test("a crash does not wait for a pending restart, which is still served", async () => {
+  const { repo, first, next, deploy, end } = await started({ delaySeconds: 3 });
+  const second = await deploy({ "version.txt": "two\n" });
+  const third = await repo.land({ "version.txt": "three\n" });
+  await control(repo, "restart", "newer code");
+  end();
+  await next(`${first} is healthy`);
+  await next(`${third} is healthy`);
+  expect(rollbacks(repo)).toEqual([[second, first]]);
+});
+
+test("a commit that passed its probation is restarted, and given up at the limit; its fallback has its own restarts", async () => {
+  const { repo, first, next, deploy, end, watchdog } = await started({
+    probationSeconds: 0.3,
+    maxRestartsPerHour: 1,
+  });
+  const second = await deploy({ "version.txt": "two\n" });
+  await next(`${second} has passed its probation`);
+  for (const commit of [second, first, first]) {
+    end();
+    await next(`${commit} is healthy`);
+  }
+  end();
+  expect(await watchdog.ended).toMatchObject({
+    status: 1,
+    stdout: "up one\nup two\nup two\nup one\nup one\n",
+  });
+  expect(rollbacks(repo)).toEqual([[second, first]]);
+  expect(repo.alerts()).toEqual(["rollback", "restart-limit"]);
+});
+
+test("health that fails during probation goes back", async () => {
+  const sick = join(tempDir(), "sick");
+  const health = {
+    seconds: 0.2,
+    command: `! cmp -s version.txt ${sick}`,
+    intervalSeconds: 0.1,
+    timeoutSeconds: 1,
+  };
+  const { repo, first, next, deploy } = await started({ health });
+  const second = await deploy({ "version.txt": "two\n" });
+  writeFileSync(sick, "two\n");
+  await next("failed its probation: its health command");
+  await next(`${first} is healthy`);
+  expect(repo.ledger().latest({ kind: "rollback" })).toMatchObject({
+    subject: second,
+    data: { output: "up two" },
+  });
+});
+
+test("status 0 during probation is the agent's way to finish", async () => {
+  const { repo, deploy, end, watchdog } = await started({});
+  await deploy({ "status.txt": "0\n" });
+  end();
+  expect([(await watchdog.ended).status, rollbacks(repo)]).toEqual([0, []]);
+});
+
+test("but a service, which has a health probe, must stay up", async () => {
+  const { repo, first, next, deploy, end } = await started({ health: { seconds: 0.2, command: "true" } });
+  const second = await deploy({ "status.txt": "0\n" });
+  end();
+  await next(`${first} is healthy`);
+  expect(rollbacks(repo)).toEqual([[second, first]]);
+});
+
+test("a signed restart is used once, and starts the commit that was signed for and no later one", async () => {
+  const { repo, next } = await started({ delaySeconds: 8 });
+  const { call } = await createSelfRepair({ cwd: repo.dir });
+  const approved = async () => {
+    await call("self_control", { action: "restart", reason: "new code" });
+    const { id } = (await listRequests({ cwd: repo.dir })).at(-1);
+    await answerRequest({ cwd: repo.dir, id, answer: "approve", key: repo.key.file });
+    return () => call("self_control", { action: "resume", request: id });
+  };
+  const stale = await approved();
+  const second = await repo.land({ "version.txt": "two\n" });
+  expect((await stale()).text).toContain("has moved since");
+
+  const resume = await approved();
+  const results = await Promise.all([resume(), resume()]);
+  expect(results.filter(({ isError }) => isError).map(({ text }) => text)).toEqual([
+    expect.stringContaining("already used"),
+  ]);
+  await repo.land({ "version.txt": "three\n" });
+  await next(`${second} is healthy`);
+});
+
+test("the agent goes on when nobody reads the supervisor's output", async () => {
+  const repo = project({}, { "agent.sh": "head -c 3000000 /dev/zero && echo survived >&2\n" });
+  const watchdog = supervise(repo);
+  watchdog.child.stdout.destroy();
+  expect(await watchdog.ended).toMatchObject({ status: 0, stderr: expect.stringContaining("survived") });
+});
+
+test("no output is lost when the agent ends", async () => {
+  const { stdout } = await supervise(project({}, { "agent.sh": "seq 300000\n" })).ended;
+  expect(stdout.trimEnd().split("\n")).toHaveLength(300_000);
+});
