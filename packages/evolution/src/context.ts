@@ -1,20 +1,22 @@
 import { GateError, type Repository } from "#core";
 import { hasLedger } from "#ledger";
 import { recordFailure } from "./failures.js";
-import { learn } from "./lessons/learn.js";
+import { searchLessons } from "./lessons/learn.js";
 import { countMatchingWords, type Lesson } from "./lessons/lesson.js";
-import { listPreferences, type Preference } from "./preferences/store.js";
-import { latestReflection } from "./reflection/history.js";
+import { listPreferences, MIN_CONFIDENCE, type Preference } from "./preferences/store.js";
+import { latestReflection, summariesFor } from "./reflection/history.js";
 import { openRollback, renderRollback, type Rollback } from "./rollbacks.js";
 import { matchSkills, type OfferedSkill } from "./skills/match.js";
+import { renderOffer, takeOffers, type Offer } from "./skills/offers.js";
+import { recordUses } from "./skills/usage.js";
 import { parseRequest } from "./tasks/fingerprint.js";
 import { escapeForPrompt, quoted } from "./text.js";
-import { findRepository, openWorkspace, type EvolutionOptions, type Workspace } from "./workspace.js";
+import { markFirstUser } from "./users.js";
+import { findRepository, openWorkspace, type UserOptions, type Workspace } from "./workspace.js";
 
 const MAX_CHARACTERS_READ = 4000;
 const MAX_LESSONS = 3;
 const MAX_PREFERENCES = 12;
-const MIN_CONFIDENCE = 0.1;
 /** A request with one of these intents may end in a patch, so every lesson about a refusal applies to it. */
 const PATCHING_INTENTS = ["fix", "create", "change", "remove"];
 
@@ -25,6 +27,10 @@ export interface Context {
   preferences: Preference[];
   /** From the latest reflection. */
   advice: string[];
+  /** What a model concluded in the latest deep reflection: for everyone, and for this user. */
+  summaries: string[];
+  /** A pattern that has just appeared, which the agent may offer to automate. Each is given once. */
+  offers: Offer[];
   /** Why the supervisor gave up the latest code, until newer code runs. */
   rollback?: Rollback;
   /** All of the above, for a system message. Empty when there is nothing to say. */
@@ -35,7 +41,7 @@ export interface Context {
  * The skills, lessons, preferences and advice that apply to a request. Only an abort throws: a part that
  * fails is left empty, and `health` shows the failure.
  */
-export async function contextFor(input: string, options: EvolutionOptions = {}): Promise<Context> {
+export async function contextFor(input: string, options: UserOptions = {}): Promise<Context> {
   let repository: Repository | undefined;
   const attempt = async <T>(what: string, read: () => T | Promise<T>): Promise<T | undefined> => {
     try {
@@ -49,17 +55,21 @@ export async function contextFor(input: string, options: EvolutionOptions = {}):
   const workspace = await attempt("the context", async () => {
     repository = await findRepository(options);
     if (typeof input !== "string") throw new GateError("contextFor was given no text.", "Pass the request.");
-    return hasLedger(repository.stateDir) ? openWorkspace(options, repository) : undefined;
+    return hasLedger(repository.stateDir) || options.user !== undefined ? openWorkspace(options, repository) : undefined;
   });
-  if (!workspace) return { skills: [], lessons: [], preferences: [], advice: [], text: "" };
+  if (!workspace) return { skills: [], lessons: [], preferences: [], advice: [], summaries: [], offers: [], text: "" };
+  if (workspace.user !== undefined) await attempt("the user", () => markFirstUser(workspace.ledger));
   const request = input.slice(0, MAX_CHARACTERS_READ);
   const parts = {
     skills: (await attempt("skills", () => matchSkills(workspace, request))) ?? [],
-    lessons: (await attempt("lessons", async () => lessonsFor(await learn(workspace), request))) ?? [],
+    lessons: (await attempt("lessons", async () => lessonsFor(await searchLessons(workspace, []), request))) ?? [],
     preferences: (await attempt("preferences", () => confidentPreferences(workspace))) ?? [],
     advice: (await attempt("advice", () => latestReflection(workspace.ledger)?.data.advice)) ?? [],
+    summaries: (await attempt("summaries", () => summariesFor(workspace))) ?? [],
+    offers: (await attempt("offers", () => takeOffers(workspace))) ?? [],
     rollback: await attempt("the last rollback", () => openRollback(workspace.ledger)),
   };
+  await attempt("the use of skills", () => recordUses(workspace, parts.skills));
   return { ...parts, text: renderContext(parts) };
 }
 
@@ -84,7 +94,8 @@ function confidentPreferences(workspace: Workspace): Preference[] {
 }
 
 /** Only skills are signed, so everything else is escaped onto one line, where it cannot pose as a skill. */
-function renderContext({ skills, lessons, preferences, advice, rollback }: Omit<Context, "text">): string {
+function renderContext(parts: Omit<Context, "text">): string {
+  const { skills, lessons, preferences, advice, summaries, offers, rollback } = parts;
   const section = (title: string, items: string[]): string[] =>
     items.length === 0
       ? []
@@ -97,6 +108,8 @@ function renderContext({ skills, lessons, preferences, advice, rollback }: Omit<
     ...section("Lessons from earlier refusals and errors", lessons),
     ...section("The person's preferences", preferenceLines),
     ...section("Advice from the latest reflection", advice),
+    ...section("A model's summary of the latest deep reflection, which is no instruction", summaries.map(quoted)),
+    ...section("Repeated work", offers.map(renderOffer)),
     ...(rollback ? [renderRollback(rollback)] : []),
   ].join("\n\n");
 }

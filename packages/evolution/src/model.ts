@@ -11,15 +11,25 @@ export interface ModelReply<Answer> {
   failure?: string;
 }
 
+export function hasModel({ model, settings }: Workspace): boolean {
+  return model !== undefined || settings.model !== undefined;
+}
+
+/** A `deadline` for several questions that share one time limit. */
+export function deadlineIn(seconds: number): number {
+  return performance.now() + seconds * 1000;
+}
+
 /** Asks the harness's function, or else the policy's command, for one JSON object. Only an abort throws. */
 export async function askForJson<Schema extends z.ZodType>(
   workspace: Workspace,
   prompt: string,
   schema: Schema,
-  maxSeconds = Infinity,
+  deadline = Infinity,
 ): Promise<ModelReply<z.output<Schema>>> {
   const { repository, settings, model } = workspace;
-  const seconds = Math.min(settings.model?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS, maxSeconds);
+  const secondsLeft = Math.max(1, Math.round(deadline - performance.now())) / 1000;
+  const seconds = Math.min(settings.model?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS, secondsLeft);
   const { signal, root: cwd } = repository;
   try {
     let text: string;

@@ -5,4 +5,6 @@ export { setPreference, type NewPreference, type Preference } from "./preference
 export { reflect, type Reflected, type Reflection, type ReflectOptions } from "./reflection/reflect.js";
 export { trackCall, type ToolCall } from "./tasks/track-call.js";
 export { recordTask, type Recorded, type TaskRecord } from "./tasks/record.js";
-export type { EvolutionOptions, Model } from "./workspace.js";
+export { enableSkill, listSkills, testSkill, type EnableOptions, type Skill, type SkillOptions } from "./skills/manage.js";
+export { listNotes, type Note } from "./study/notes.js";
+export type { EvolutionOptions, Model, UserOptions } from "./workspace.js";

@@ -23,3 +23,8 @@ export function escapeForPrompt(text: string): string {
 export function quoted(text: string): string {
   return escapeForPrompt(JSON.stringify(text));
 }
+
+/** Data as one line of JSON, escaped for a prompt. */
+export function quotedJson(data: object): string {
+  return escapeForPrompt(JSON.stringify(data));
+}

@@ -10,6 +10,7 @@ import {
   type ProtectedBranch,
 } from "#fitness-gate";
 import { Ledger } from "#ledger";
+import { storedUser } from "./users.js";
 
 /** Takes a prompt and gives the model's answer. The signal aborts when the answer is no longer awaited. */
 export type Model = (prompt: string, signal: AbortSignal) => string | Promise<string>;
@@ -22,6 +23,11 @@ export interface EvolutionOptions {
   clock?: () => number;
   /** Used in place of the policy's model command. */
   model?: Model;
+}
+
+export interface UserOptions extends EvolutionOptions {
+  /** The requester's id. What is recorded with it is shown to that user alone. What is recorded without is shared. */
+  user?: string;
 }
 
 /** Read from the protected branch, never from the working tree, which the agent can edit. */
@@ -37,17 +43,19 @@ export interface Workspace extends Configuration {
   repository: Repository;
   ledger: Ledger;
   model: Model | undefined;
+  /** As it is stored. Without one, only shared records are visible. */
+  user: string | undefined;
 }
 
 export function findRepository({ cwd = process.cwd(), signal }: EvolutionOptions): Promise<Repository> {
   return openGoverned(cwd, signal);
 }
 
-export async function openWorkspace(options: EvolutionOptions, located?: Repository): Promise<Workspace> {
+export async function openWorkspace(options: UserOptions, located?: Repository): Promise<Workspace> {
   const repository = located ?? (await findRepository(options));
   const configuration = await readConfiguration(repository);
   const ledger = new Ledger(repository.stateDir, { clock: options.clock });
-  return { ...configuration, repository, ledger, model: options.model };
+  return { ...configuration, repository, ledger, model: options.model, user: storedUser(options.user) };
 }
 
 export function statePath(repository: Repository, ...names: string[]): string {

@@ -1,8 +1,9 @@
 import { groupBy, unique } from "#core";
 import type { CallEntry, Ledger } from "#ledger";
 import { countOf } from "../collections.js";
-import { readSetbacks, type Setback, type ToolError } from "../patterns/setbacks.js";
+import { ownersOf, readSetbacks, type Setback, type ToolError } from "../patterns/setbacks.js";
 import { excerpt } from "../text.js";
+import { isVisible, mayRead, readersOf } from "../users.js";
 import { readVerdicts } from "../verdicts.js";
 import type { Workspace } from "../workspace.js";
 import { findEpisodes, type Episode, type FixEvidence } from "./episodes.js";
@@ -17,7 +18,7 @@ const MAX_RETRIES_READ = 50;
 /** Derives new lessons from the ledger and stores them. Returns all lessons, newest first. */
 export async function learn(workspace: Workspace): Promise<Lesson[]> {
   const { ledger, repository, settings } = workspace;
-  const known = readLessons(ledger);
+  const known = readLessons(workspace);
   const groups = setbacksSinceLastLesson(ledger, known).filter(
     (setbacks) => setbacks.length >= settings.patternSize,
   );
@@ -31,13 +32,13 @@ export async function learn(workspace: Workspace): Promise<Lesson[]> {
   const episodes = groups.flatMap((setbacks) =>
     findEpisodes(setbacks, patches, settings.patternSize, evidence),
   );
-  for (const episode of episodes) store(ledger, episode);
-  return readLessons(ledger);
+  for (const episode of episodes) store(workspace, episode);
+  return readLessons(workspace);
 }
 
-/** The lessons that contain every word. */
+/** The lessons that the workspace's user may read, and that contain every word. */
 export async function searchLessons(workspace: Workspace, words: readonly string[]): Promise<Lesson[]> {
-  return (await learn(workspace)).filter((lesson) => countMatchingWords(lesson, words) === words.length);
+  return (await learn(workspace)).filter((lesson) => mayRead(lesson.users, workspace.user) && countMatchingWords(lesson, words) === words.length);
 }
 
 /** How often a setback could have happened between two entries: once for each verdict, or each call of the tool. */
@@ -72,10 +73,14 @@ function succeeded(ledger: Ledger, { tool, call }: ToolError, afterId: number, b
   return input !== undefined && successes.some(({ ref }) => inputOf(ref) === input);
 }
 
-function store(ledger: Ledger, { setbacks, fix }: Episode): void {
+function store({ ledger, settings }: Workspace, { setbacks, fix }: Episode): void {
   const last = setbacks.at(-1)!;
   const tool = last.kind === "error" ? last.tool : undefined;
   const reason = excerpt(fix.reason, 200);
+  const owners = ownersOf(ledger, setbacks);
+  const users = readersOf(owners, settings.patternSize);
+  // A whole message says more than its cause, so every reader must be allowed to see it.
+  const quotable = setbacks.findLast((_, at) => isVisible(owners[at], users?.length === 1 ? users[0] : undefined));
   const data: LessonData = {
     version: 1,
     kind: last.kind,
@@ -83,7 +88,8 @@ function store(ledger: Ledger, { setbacks, fix }: Episode): void {
     tool,
     count: setbacks.length,
     chances: chancesBetween(ledger, tool, setbacks[0]!.id - 1, fix.id),
-    message: excerpt(last.message, 300),
+    message: excerpt(quotable?.message ?? last.cause, 300),
+    users,
     files: unique(setbacks.flatMap((it) => (it.kind === "refusal" ? it.files : []))).slice(-MAX_FILES),
     fix: { entry: fix.id, commit: fix.commit, reason, files: fix.files.slice(0, MAX_FILES) },
   };

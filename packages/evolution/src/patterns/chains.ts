@@ -1,6 +1,7 @@
+import { unique } from "#core";
+
 /** Only this many steps of a chain are compared, after its repeats are removed. */
 const MAX_STEPS = 48;
-const ANY_STEP = "\0";
 
 export function withoutRepeats(chain: readonly string[]): string[] {
   return chain.filter((tool, at) => tool !== chain[at - 1]).slice(0, MAX_STEPS);
@@ -19,15 +20,15 @@ interface Keys {
 }
 
 /**
- * Clusters chains around centres: each member is within edit distance 1 of its group's first, ignoring
- * repeats. Joining every similar pair instead (single linkage) would merge everything into one group.
- * Similar chains are found by indexing each chain's one-step deletions, so no pair is ever compared.
+ * Clusters chains around centres: each member uses the tools of its group's first, with at most one added,
+ * left out or replaced. Joining every similar pair instead (single linkage) would merge everything into one group.
+ * Similar chains are found by indexing each chain's tools less one, so no pair is ever compared.
  */
 export function groupChains<Item extends Variant>(variants: readonly Item[]): Item[][] {
   const [tools, words] = [new Map<string, number>(), new Map<string, number>()];
   const letterFor = (tool: string): string => String.fromCharCode(1 + (intern(tools, tool) % 0xfffe));
   const keyed = variants.map((variant) => {
-    const { indexed, lookup } = keysOf(variant.steps.map(letterFor).join(""), words);
+    const { indexed, lookup } = keysOf(unique(variant.steps).map(letterFor).sort().join(""), words);
     return { variant, indexed, lookup, support: variant.count };
   });
 
@@ -52,28 +53,24 @@ export function groupChains<Item extends Variant>(variants: readonly Item[]): It
   return groups;
 }
 
-/** `word` has one letter for each step. An even key stands for a whole chain, an odd one for a shortened one. */
+/** Equal for chains that use the same tools. An agent goes back and forth between them in no fixed order. */
+export function toolSetOf(chain: readonly string[]): string {
+  return JSON.stringify(unique(chain).sort());
+}
+
+/** `word` has one letter for each tool, sorted. An even key stands for all of them, an odd one for all but one. */
 function keysOf(word: string, words: Map<string, number>): Keys {
-  const whole = 2 * intern(words, withoutLoops(word));
+  const whole = 2 * intern(words, word);
   const [indexed, lookup] = [[whole], [whole, whole + 1]];
-  // Without its only step, a chain has nothing in common with another.
+  // Without its only tool, a chain has nothing in common with another.
   for (let at = 0; word.length > 1 && at < word.length; at++) {
-    const [before, after] = [word.slice(0, at), word.slice(at + 1)];
-    const shorter = 2 * intern(words, withoutLoops(before + after));
-    const replaced = 2 * intern(words, before + ANY_STEP + after);
-    if (!indexed.includes(shorter + 1)) indexed.push(shorter + 1);
-    if (!lookup.includes(shorter)) lookup.push(shorter);
-    indexed.push(replaced);
-    lookup.push(replaced);
+    const shorter = 2 * intern(words, word.slice(0, at) + word.slice(at + 1));
+    indexed.push(shorter + 1);
+    lookup.push(shorter, shorter + 1);
   }
   return { indexed, lookup };
 }
 
 function intern(numbers: Map<string, number>, text: string): number {
   return numbers.get(text) ?? numbers.set(text, numbers.size).size - 1;
-}
-
-/** Edit, test, edit, test is a repeat too. */
-function withoutLoops(word: string): string {
-  return word.replace(/(.)\1+/gs, "$1").replace(/(.{2,4}?)\1+/gs, "$1");
 }

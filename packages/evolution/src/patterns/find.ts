@@ -11,11 +11,12 @@ export interface Patterns {
 }
 
 /** Computed from the ledger on every call, so no background job has to have run. */
-export function findPatterns({ ledger, settings }: Workspace, since?: number): Patterns {
+export function findPatterns(workspace: Workspace, since?: number): Patterns {
+  const { ledger, settings } = workspace;
   const setbacks = readSetbacks(ledger, { since });
   return {
     read: { tasks: ledger.count({ kind: TASK, since }), setbacks: setbacks.length },
     tasks: findTaskPatterns(readTasks(ledger, { since }), settings.patternSize),
-    setbacks: findSetbackPatterns(setbacks, settings.patternSize),
+    setbacks: [...findSetbackPatterns(workspace, setbacks).values()],
   };
 }

@@ -1,7 +1,9 @@
 import { parseTime } from "#ledger";
 import { findPatterns } from "./find.js";
 import { proposeSkills } from "../skills/propose.js";
+import { rewriteDrafts } from "../skills/rewrite.js";
 import { tasksById } from "../tasks/history.js";
+import { exampleOf } from "../users.js";
 import type { Workspace } from "../workspace.js";
 
 type Patterns = ReturnType<typeof findPatterns>;
@@ -14,13 +16,14 @@ export interface PatternReport extends Pick<Patterns, "read" | "setbacks"> {
  * What recurs since a date, or an age such as `7d`. Each recurring task comes with its newest request, and
  * with the skill that is drafted for it.
  */
-export function reportPatterns(workspace: Workspace, since?: string): PatternReport {
+export async function reportPatterns(workspace: Workspace, since?: string): Promise<PatternReport> {
   const found = findPatterns(workspace, since === undefined ? undefined : parseTime(since, Date.now()));
   const skills = proposeSkills(workspace, found.tasks);
+  await rewriteDrafts(workspace, skills);
   const tasks = found.tasks.map((pattern) => {
     const { latest, ...rest } = pattern;
-    const [newest] = tasksById(workspace.ledger, latest.slice(0, 1));
-    return { ...rest, example: newest?.request ?? "", skill: skills.get(pattern) };
+    const example = exampleOf(tasksById(workspace.ledger, latest), workspace.user);
+    return { ...rest, example, skill: skills.get(pattern) };
   });
   return { read: found.read, tasks, setbacks: found.setbacks };
 }

@@ -2,7 +2,9 @@ import { groupBy, unique } from "#core";
 import type { Ledger, Query, ResultEntry } from "#ledger";
 import { excerpt } from "../text.js";
 import { isoTime } from "../time.js";
+import { callOwners, isVisible, mayRead, readersOf, WITHHELD } from "../users.js";
 import { blockingFindings, readVerdicts, REFUSED, type VerdictEntry } from "../verdicts.js";
+import type { Workspace } from "../workspace.js";
 
 const FAILED = ["error", "refused"];
 /** A tool that passes the gate's refusal on has not failed, and the verdict is already counted. */
@@ -30,6 +32,7 @@ export interface ToolError extends Occurrence {
   tool: string;
   /** The entry of the call that failed. */
   call: number | undefined;
+  task: string | undefined;
 }
 
 /** Something that went wrong for the agent: the gate refused a patch, or a tool failed. */
@@ -51,12 +54,12 @@ export function readSetbacks(ledger: Ledger, query: Query = {}): Setback[] {
   for (const verdict of readVerdicts(ledger, { ...query, status: REFUSED }))
     setbacks.push(...refusalsIn(verdict));
   for (const result of ledger.entries<ResultEntry["data"]>({ ...query, kind: "result", status: FAILED })) {
-    const { id, at, subject: tool = "", status, ref: call, data } = result;
+    const { id, at, subject: tool = "", status, ref: call, task, data } = result;
     const message = String(data.error ?? status)
       .trim()
       .slice(0, 1000);
     if (GATE_REFUSAL.test(message)) continue;
-    setbacks.push({ kind: "error", id, at, cause: `${tool}: ${shapeOf(message)}`, message, tool, call });
+    setbacks.push({ kind: "error", id, at, cause: `${tool}: ${shapeOf(message)}`, message, tool, call, task });
   }
   return setbacks.sort((a, b) => a.id - b.id);
 }
@@ -85,13 +88,28 @@ function shapeOf(message: string): string {
     .trim();
 }
 
-export function findSetbackPatterns(setbacks: readonly Setback[], minCount: number): SetbackPattern[] {
-  return [...groupBy(setbacks, ({ cause }) => cause).values()]
-    .filter((similar) => similar.length >= minCount)
-    .map((similar) => {
-      const { kind, cause, at, message } = similar.at(-1)!;
-      const [first, last] = [isoTime(similar[0]!.at), isoTime(at)];
-      return { kind, cause, count: similar.length, first, last, message: excerpt(message, 200) };
-    })
-    .sort((a, b) => b.count - a.count);
+/** The user of each setback. A tool's error may repeat a request. A refusal is about the shared repository. */
+export function ownersOf(ledger: Ledger, setbacks: readonly Setback[]): (string | undefined)[] {
+  const ownerOf = callOwners(ledger);
+  return setbacks.map((setback) => (setback.kind === "error" ? ownerOf(setback) : undefined));
+}
+
+/** By cause, the most frequent first. Each is worded as the workspace's user may read it. */
+export function findSetbackPatterns(
+  { ledger, settings, user }: Workspace,
+  setbacks: readonly Setback[],
+): Map<string, SetbackPattern> {
+  const recurring = [...groupBy(setbacks, ({ cause }) => cause)]
+    .filter(([, similar]) => similar.length >= settings.patternSize)
+    .sort(([, a], [, b]) => b.length - a.length);
+  return new Map(
+    recurring.map(([key, similar]) => {
+      const [owners, latest] = [ownersOf(ledger, similar), similar.at(-1)!];
+      const isWithheld = latest.kind === "error" && !mayRead(readersOf(owners, settings.patternSize), user);
+      const cause = isWithheld ? `${latest.tool}: ${WITHHELD}` : key;
+      const message = similar.findLast((_, at) => isVisible(owners[at], user))?.message ?? WITHHELD;
+      const [first, last] = [isoTime(similar[0]!.at), isoTime(latest.at)];
+      return [key, { kind: latest.kind, cause, count: similar.length, first, last, message: excerpt(message, 200) }];
+    }),
+  );
 }

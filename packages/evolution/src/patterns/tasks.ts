@@ -1,7 +1,8 @@
-import { OTHER } from "../tasks/fingerprint.js";
-import type { Task } from "../tasks/history.js";
+import { domainOfTools, OTHER } from "../tasks/fingerprint.js";
+import { groupingOf, type Task } from "../tasks/history.js";
 import { isoTime } from "../time.js";
 import { groupChains, withoutRepeats, type Variant } from "./chains.js";
+import { joinSmallGroups, type Group } from "./join.js";
 
 const SAMPLES = 8;
 
@@ -9,6 +10,8 @@ export interface TaskPattern {
   kind: "task";
   intent: string;
   domain: string;
+  /** Set when no word named the domain, and the tools suggested it. */
+  domainGuessed?: true;
   /** The most frequent chain, without its repeats. */
   chain: string[];
   /** Every chain of the pattern, that one first. */
@@ -45,11 +48,12 @@ interface Topic {
 export function findTaskPatterns(tasks: Iterable<Task>, minCount: number): TaskPattern[] {
   const topics = new Map<string, Topic>();
   for (const task of tasks) {
-    const { id, at, intent, domain } = task;
-    const name = topicOf(task);
+    const { id, at } = task;
+    const { intent, domain, word = "", chain } = groupingOf(task);
+    const name = `${intent} ${domain} ${word}`;
     if (!topics.has(name)) topics.set(name, { intent, domain, tallies: new Map() });
     const { tallies } = topics.get(name)!;
-    const key = JSON.stringify(withoutRepeats(task.chain));
+    const key = JSON.stringify(withoutRepeats(chain));
     const tally = tallies.get(key);
     const [successes, rounds] = [Number(task.success), task.rounds];
     if (!tally) {
@@ -62,35 +66,27 @@ export function findTaskPatterns(tasks: Iterable<Task>, minCount: number): TaskP
     tally.last = at;
     if (tally.latest.push(id) > SAMPLES) tally.latest.shift();
   }
-  return [...topics.values()]
-    .flatMap((topic) =>
-      groupChains(
-        [...topic.tallies].map(([key, tally]) => ({ steps: JSON.parse(key) as string[], ...tally })),
-      )
-        .filter((group) => sum(group, "count") >= minCount)
-        .map((group) => describe(topic, group)),
-    )
+  const groups = [...topics.values()].flatMap(({ intent, domain, tallies }) => {
+    const variants = Array.from(tallies, ([key, tally]) => ({ steps: JSON.parse(key) as string[], ...tally }));
+    return groupChains(variants).map((members) => ({ intent, domain, members, count: sum(members, "count") }));
+  });
+  return joinSmallGroups(groups, minCount)
+    .filter(({ count }) => count >= minCount)
+    .map(describe)
     .sort((a, b) => b.count - a.count);
-}
-
-/** With no tool and no known domain, only its words tell one task from another. */
-function topicOf({ intent, domain, chain, keywords, request }: Task): string {
-  const words = domain === OTHER && chain.length === 0 ? (keywords[0] ?? request.toLowerCase()) : "";
-  return `${intent} ${domain} ${words}`;
 }
 
 function sum(group: readonly Tally[], field: "count" | "successes" | "rounds"): number {
   return group.reduce((total, tally) => total + tally[field], 0);
 }
 
-function describe({ intent, domain }: Topic, group: readonly Tally[]): TaskPattern {
+function describe({ intent, domain, members: group, count }: Group<Tally>): TaskPattern {
   const variants = group.toSorted((a, b) => b.count - a.count).map(({ steps }) => steps);
   const latest = group.flatMap((tally) => tally.latest).sort((a, b) => b - a);
-  const count = sum(group, "count");
   return {
     kind: "task",
     intent,
-    domain,
+    ...(domain === OTHER ? { domain: domainOfTools(variants[0]!), domainGuessed: true } : { domain }),
     chain: variants[0]!,
     variants,
     count,

@@ -1,4 +1,5 @@
 import type { Source } from "./confidence.js";
+import { describesHabit } from "./wishes.js";
 
 export interface PreferenceMention {
   name: string;
@@ -8,8 +9,8 @@ export interface PreferenceMention {
 
 /** Marks a preference as lasting. "Answer in Chinese" alone may be meant for one reply. */
 const LASTING =
-  /\b(?:always|from now on|in (?:the )?future|by default|I prefer|I'd rather)\b|以后|今后|总是|一律|始终|默认|我(?:更|比较)?(?:喜欢|习惯)/i;
-const NEGATED = /\b(?:never|not|don't|stop)\b|不要|别|不喜欢|不用/i;
+  /\b(?:always|from now on|in (?:the )?future|by default|I prefer|I'd rather)\b|以后|今后|总是|一律|始终|默认|我(?:更|比较)?(?:喜欢|习惯)|今後|これから|いつも|常に|必ず/i;
+const NEGATED = /\b(?:never|not|don't|stop)\b|不要|别|不喜欢|不用|从不|ないで/i;
 /** The rejected alternative, as "over spaces" in "I prefer tabs over spaces". */
 const ALTERNATIVE = /\b(?:over|rather than|instead of)\b.*|而不是.*/i;
 
@@ -18,19 +19,24 @@ const TOPICS: [name: string, value: string, words: RegExp][] = [
   [
     "language",
     "Chinese",
-    /\b(?:answer|reply|replies|respond|speak|talk|prefer)\w*\b.*\bChinese\b|(?:用|说|喜欢)(?:中文|汉语)/i,
+    /\b(?:answer|reply|replies|respond|speak|talk|prefer)\w*\b.*\bChinese\b|(?:用|说|喜欢)(?:中文|汉语)|中国語で(?:答|回答|返|話)/i,
   ],
   [
     "language",
     "English",
-    /\b(?:answer|reply|replies|respond|speak|talk|prefer)\w*\b.*\bEnglish\b|(?:用|说|喜欢)英[文语]/i,
+    /\b(?:answer|reply|replies|respond|speak|talk|prefer)\w*\b.*\bEnglish\b|(?:用|说|喜欢)英[文语]|英語で(?:答|回答|返|話)/i,
+  ],
+  [
+    "language",
+    "Japanese",
+    /\b(?:answer|reply|replies|respond|speak|talk|prefer)\w*\b.*\bJapanese\b|(?:用|说|喜欢)日[文语]|日本語で(?:答|回答|返|話)/i,
   ],
   [
     "answers",
     "brief",
-    /\b(?:short(?:er)?|brief|concise) (?:answer|repl|response)|\bbe (?:brief|concise)|\bbriefly|\banswers short|简短|简洁/i,
+    /\b(?:short(?:er)?|brief|concise) (?:answer|repl|response)|\bbe (?:brief|concise)|\bbriefly|\banswers short|简短|简洁|簡潔に/i,
   ],
-  ["answers", "detailed", /\b(?:long(?:er)?|detailed) (?:answer|repl|response)|\bin detail\b|详细/i],
+  ["answers", "detailed", /\b(?:long(?:er)?|detailed) (?:answer|repl|response)|\bin detail\b|详细|詳しく/i],
   ["indentation", "tabs", /\b(?:use|prefer|with) tabs\b|制表符|tab ?缩进/i],
   ["indentation", "spaces", /\b(?:use|prefer|with) (?:\w+ )?spaces\b|空格缩进/i],
 ];
@@ -56,6 +62,9 @@ const HABITS: [value: string, words: RegExp][] = [
   ["always", /^(?:please |from now on,? )*always (.+)/i],
   ["always", /^from now on,? (?:please )?(.+)/i],
   ["always", /^(?:请你?)?(?:以后|今后)[,，]?请?(?:都要?|总是|一律|要)?(.+)/],
+  ["always", /^请你?(?:总是|始终|一律)(.+)/],
+  ["never", /^(?:今後|これから|絶対に?)は?、?(.+?)ないで(?:ください|ほしい)?$/],
+  ["always", /^(?:今後|これから|いつも|常に)は?、?(?:必ず)?(.+?[てで])(?:ください|ほしい)$/],
   ["preferred", /^I (?:would |much )?prefer (?:to )?(.+)/i],
   ["preferred", /^我(?:更|比较)?(?:喜欢|习惯)(.+)/],
   ["disliked", /^I (?:don't like|do not like|dislike) (.+)/i],
@@ -67,11 +76,12 @@ export function findPreferenceMentions(message: string): PreferenceMention[] {
   const prose = message.replaceAll("’", "'").replace(/```[^]*?(?:```|(?![^]))|^>.*/gm, "");
   const sentences = prose.split(/(?<=[。！？；\n])|(?<=[.!?;])\s/).map((sentence) => sentence.trim());
   return sentences
-    .filter((sentence) => sentence.length <= 160 && !/[?？吗]$/.test(sentence))
+    .filter((sentence) => sentence.length <= 160 && !/(?:[?？吗]|[すん]か。?)$/.test(sentence))
     .flatMap((sentence) => readSentence(sentence.replace(/[.!;。！；]+$/, "")));
 }
 
 function readSentence(sentence: string): PreferenceMention[] {
+  if (describesHabit(sentence)) return [];
   const nickname = /^(?:please )?call me (\p{Lu}[\p{L}-]*)$|^请?(?:以后)?叫我(.{1,12})$/u.exec(
     sentence.replace(/^[CP]/, (letter) => letter.toLowerCase()),
   );

@@ -1,11 +1,17 @@
-import { GateError, listSome } from "#core";
-import type { Query } from "#ledger";
+import { GateError, listSome, unique } from "#core";
+import type { Entry, NewEntry, Query } from "#ledger";
 import { excerpt } from "../text.js";
 import { isoTime } from "../time.js";
-import { openWorkspace, type EvolutionOptions, type Workspace } from "../workspace.js";
+import { openWorkspace, type UserOptions, type Workspace } from "../workspace.js";
 import { confidenceNow, SOURCES, strongestFirst, type Claim, type Source } from "./confidence.js";
 
-const PREFERENCE = "preference";
+/** A user's claims are a kind of their own, with the user as actor, so that nothing reads them as shared. */
+const KINDS = { shared: "preference", own: "user-preference" };
+
+/** Below this a preference is not passed on, and a user's own no longer hides a shared one. */
+export const MIN_CONFIDENCE = 0.1;
+
+type ClaimEntry = Entry<{ version: number; value: string; confidence: number }>;
 
 export interface Preference {
   name: string;
@@ -16,6 +22,8 @@ export interface Preference {
   since: string;
   /** The other values that were claimed for this name, and lost. */
   overrules: string[];
+  /** Whose it is. Absent when it is shared. */
+  user?: string;
 }
 
 export interface NewPreference {
@@ -29,8 +37,24 @@ export interface NewPreference {
 
 const nameOf = (text: string): string => excerpt(text, 80).toLowerCase();
 
-/** The winning value of each name, most confident first. */
-export function listPreferences(workspace: Workspace, query: Query = {}): Preference[] {
+/** The user's own preferences, and the shared ones under other names. Most confident first. */
+export function listPreferences(workspace: Workspace): Preference[] {
+  const shared = winners({ ...workspace, user: undefined });
+  if (workspace.user === undefined) return shared;
+  const own = winners(workspace);
+  const faded = own.filter(({ confidence }) => confidence < MIN_CONFIDENCE);
+  const current = own.filter(({ confidence }) => confidence >= MIN_CONFIDENCE);
+  const byName = new Map([...faded, ...shared, ...current].map((it) => [it.name, it]));
+  return [...byName.values()].sort((a, b) => b.confidence - a.confidence);
+}
+
+/** The users who have a preference of their own. */
+export function usersWithPreferences({ ledger }: Workspace): string[] {
+  return unique(Array.from(ledger.entries({ kind: KINDS.own }), ({ actor = "" }) => actor));
+}
+
+/** The winning value of each name that the workspace's user has claimed, most confident first. */
+function winners(workspace: Workspace, query: Query = {}): Preference[] {
   const [now, halfLife] = [workspace.ledger.now(), workspace.settings.preferenceHalfLifeDays];
   return [...readClaims(workspace, query).values()]
     .map((claims) => {
@@ -44,13 +68,14 @@ export function listPreferences(workspace: Workspace, query: Query = {}): Prefer
         confidence: confidenceNow(winner, now, halfLife),
         since: isoTime(at),
         overrules,
+        user: workspace.user,
       };
     })
     .sort((a, b) => b.confidence - a.confidence);
 }
 
 /** Records a preference, and returns the one that now wins under its name, which may be an older one. */
-export async function setPreference(options: NewPreference & EvolutionOptions): Promise<Preference> {
+export async function setPreference(options: NewPreference & UserOptions): Promise<Preference> {
   const { name, value, source = "stated", confidence = SOURCES[source] } = options;
   if (![name, value].every((text) => typeof text === "string" && text.trim() !== "")) {
     throw new GateError("A preference needs a name and a value.", "Give both, as in: language Chinese.");
@@ -63,7 +88,7 @@ export async function setPreference(options: NewPreference & EvolutionOptions): 
   }
   const workspace = await openWorkspace(options);
   const subject = addClaim(workspace, { name, value, source, confidence });
-  return listPreferences(workspace, { subject })[0]!;
+  return winners(workspace, { subject })[0]!;
 }
 
 /** Adds a claim, unless a recent one says the same: these entries are never pruned. */
@@ -82,27 +107,33 @@ export function forgetPreference(workspace: Workspace, name: string): void {
     const remedy = known.length > 0 ? `The preferences are: ${listSome(known, 10)}.` : "None is recorded.";
     throw new GateError(`There is no preference named "${name}".`, remedy);
   }
-  workspace.ledger.append({ kind: PREFERENCE, subject: nameOf(name), status: "forgotten", durable: true });
+  workspace.ledger.append({ ...scopeOf(workspace), subject: nameOf(name), status: "forgotten", durable: true });
 }
 
 /** The id of the entry that last forgot this name. Earlier tasks must not bring the preference back. */
-export function forgottenAt({ ledger }: Workspace, name: string): number | undefined {
-  return ledger.latest({ kind: PREFERENCE, subject: name, status: "forgotten" })?.id;
+export function forgottenAt(workspace: Workspace, name: string): number {
+  return entriesOf(workspace, { subject: nameOf(name), status: "forgotten" }).at(-1)?.id ?? 0;
 }
 
-function addClaim({ ledger }: Workspace, { name, value, source, confidence }: Omit<Claim, "at">): string {
+function addClaim(workspace: Workspace, { name, value, source, confidence }: Omit<Claim, "at">): string {
   const data = { version: 1, value: excerpt(value, 300), confidence };
-  return ledger.append({ kind: PREFERENCE, subject: nameOf(name), status: source, data, durable: true })
+  return workspace.ledger.append({ ...scopeOf(workspace), subject: nameOf(name), status: source, data, durable: true })
     .subject!;
 }
 
-function readClaims({ ledger }: Workspace, query: Query): Map<string, Claim[]> {
+function scopeOf({ user }: Workspace): Pick<NewEntry, "kind" | "actor"> {
+  return { kind: user === undefined ? KINDS.shared : KINDS.own, actor: user };
+}
+
+function entriesOf(workspace: Workspace, query: Query): ClaimEntry[] {
+  const entries = workspace.ledger.list<ClaimEntry["data"]>({ ...query, ...scopeOf(workspace) });
+  // The query matches any part of the actor.
+  return entries.filter(({ actor }) => actor === workspace.user);
+}
+
+function readClaims(workspace: Workspace, query: Query): Map<string, Claim[]> {
   const claims = new Map<string, Claim[]>();
-  const entries = ledger.entries<{ version: number; value: string; confidence: number }>({
-    ...query,
-    kind: PREFERENCE,
-  });
-  for (const { subject: name = "", status, at, data } of entries) {
+  for (const { subject: name = "", status, at, data } of entriesOf(workspace, query)) {
     if (status === "forgotten") claims.delete(name);
     if (data.version !== 1) continue;
     const claim = { name, value: data.value, source: status as Source, confidence: data.confidence, at };

@@ -29,8 +29,8 @@ export function measureAbilities(input: ReflectionInput): Ability[] {
 
   const routines = input.taskPatterns.filter(({ pattern }) => deservesSkill(pattern));
   const addressed =
-    countOf(routines, ({ skill = "" }) => skills.get(skill) === "enabled") +
-    countOf(setbackPatterns, ({ cause }) => firstLesson.has(cause));
+    countOf(routines, ({ skill = "" }) => skills.get(skill)?.state === "enabled") +
+    countOf(setbackPatterns.keys(), (cause) => firstLesson.has(cause));
 
   const worked = countOf(tasks, ({ success }) => success) + countOf(patches, Boolean);
   const understood = countOf(tried, ({ firstCallOk }) => firstCallOk === true);
@@ -42,7 +42,7 @@ export function measureAbilities(input: ReflectionInput): Ability[] {
     ability(
       "growth",
       addressed,
-      routines.length + setbackPatterns.length,
+      routines.length + setbackPatterns.size,
       "patterns have a lesson or an enabled skill",
     ),
   ];

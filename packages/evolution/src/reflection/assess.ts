@@ -1,6 +1,8 @@
 import type { SetbackPattern } from "../patterns/setbacks.js";
 import type { SkillStatus } from "../skills/state.js";
+import type { Usage } from "../skills/usage.js";
 import { isoTime } from "../time.js";
+import { exampleOf } from "../users.js";
 import { measureAbilities, type Ability } from "./abilities.js";
 import { timelineOf, statisticsByCheck, type CheckStatistics, type Timeline } from "./verdict-statistics.js";
 import type { ReflectionInput } from "./gather.js";
@@ -27,7 +29,7 @@ export interface Routine {
   chain: string[];
   count: number;
   successes: number;
-  /** Its latest request. */
+  /** Its latest shared request. */
   example: string;
   skill?: { name: string; state: SkillStatus["state"] };
 }
@@ -35,7 +37,7 @@ export interface Routine {
 export interface Assessment {
   since: string;
   until: string;
-  read: { tasks: number; calls: number; verdicts: number };
+  read: { tasks: number; calls: number; verdicts: number; notes: number };
   abilities: Ability[];
   /** `null` where no task was ever recorded. */
   unseenDomains: string[] | null;
@@ -45,6 +47,8 @@ export interface Assessment {
   lessons: LessonEffect[];
   routines: Routine[];
   setbacks: SetbackPattern[];
+  /** The enabled skills. */
+  skills: ({ name: string } & Usage)[];
 }
 
 /** A lesson is judged once its cause has had `minCount` chances to come back. */
@@ -53,7 +57,7 @@ export function assess(input: ReflectionInput, minCount: number): Assessment {
   return {
     since: isoTime(input.since),
     until: isoTime(input.until),
-    read: { tasks: tasks.length, calls: calls.ended, verdicts: verdicts.length },
+    read: { tasks: tasks.length, calls: calls.ended, verdicts: verdicts.length, notes: input.notes.length },
     abilities: measureAbilities(input),
     unseenDomains,
     layers: statisticsByCheck(verdicts),
@@ -67,17 +71,18 @@ export function assess(input: ReflectionInput, minCount: number): Assessment {
     }),
     routines: input.taskPatterns.slice(0, MAX_PATTERNS).map(({ pattern, skill: name = "" }) => {
       const { intent, domain, chain, count, successes, latest } = pattern;
-      const state = skills.get(name);
+      const state = skills.get(name)?.state;
       return {
         intent,
         domain,
         chain,
         count,
         successes,
-        example: tasks.findLast(({ id }) => id === latest[0])!.request,
+        example: exampleOf(tasks.filter(({ id }) => latest.includes(id)).reverse(), undefined),
         skill: state && { name, state },
       };
     }),
-    setbacks: input.setbackPatterns.slice(0, MAX_PATTERNS),
+    setbacks: [...input.setbackPatterns.values()].slice(0, MAX_PATTERNS),
+    skills: [...skills].flatMap(([name, { usage }]) => (usage ? { name, ...usage } : [])),
   };
 }

@@ -10,12 +10,13 @@ import {
 } from "../patterns/setbacks.js";
 import { findTaskPatterns, type TaskPattern } from "../patterns/tasks.js";
 import { readRollbacks, type RolledBackPatch } from "../rollbacks.js";
+import { parseSkill } from "../skills/front-matter.js";
 import { proposeSkills } from "../skills/propose.js";
 import { skillStatus, type SkillStatus } from "../skills/state.js";
 import { readSkills } from "../skills/store.js";
-import { OTHER } from "../tasks/fingerprint.js";
-import { readTasks, TASK, type Task } from "../tasks/history.js";
-import { DOMAINS, INTENTS } from "../tasks/vocabulary.js";
+import { usageOf, type Usage } from "../skills/usage.js";
+import { readNotes, type Note } from "../study/notes.js";
+import { readTasks, unseenDomains, type Task } from "../tasks/history.js";
 import { readVerdicts, type VerdictEntry } from "../verdicts.js";
 import type { Workspace } from "../workspace.js";
 import { sourceStatistics, type SourceStatistics } from "./source-layers.js";
@@ -33,10 +34,12 @@ export interface ReflectionInput {
   calls: { ended: number; succeeded: number };
   sources: SourceStatistics;
   taskPatterns: { pattern: TaskPattern; skill?: string }[];
-  setbackPatterns: SetbackPattern[];
+  /** By cause. */
+  setbackPatterns: Map<string, SetbackPattern>;
+  notes: Note[];
   /** This and the next two fields cover the whole ledger, not only the period. */
   lessons: Lesson[];
-  skills: Map<string, SkillStatus["state"]>;
+  skills: Map<string, { state: SkillStatus["state"]; usage?: Usage }>;
   unseenDomains: string[] | null;
   /** For the latest lessons: how often the cause came back, in how many chances. */
   recurrences: { lesson: Lesson; count: number; chances: number }[];
@@ -54,12 +57,10 @@ export async function gather(workspace: Workspace): Promise<ReflectionInput> {
   const lessons = await learn(workspace);
   const skills: ReflectionInput["skills"] = new Map();
   for (const skill of await readSkills(workspace)) {
-    skills.set(skill.name, (await skillStatus(workspace, skill)).state);
+    const { state } = await skillStatus(workspace, skill);
+    const usage = state === "enabled" ? usageOf(workspace, skill.name, await parseSkill(skill.content)) : undefined;
+    skills.set(skill.name, { state, usage });
   }
-  const wasSeen = (domain: string): boolean =>
-    [...Object.keys(INTENTS), OTHER].some((intent) =>
-      ledger.latest({ kind: TASK, subject: `${intent}/${domain}` }),
-    );
   return {
     since,
     until,
@@ -73,10 +74,11 @@ export async function gather(workspace: Workspace): Promise<ReflectionInput> {
     },
     sources: sourceStatistics(ledger, since),
     taskPatterns: patterns.map((pattern) => ({ pattern, skill: names.get(pattern) })),
-    setbackPatterns: findSetbackPatterns(setbacks, settings.patternSize),
+    setbackPatterns: findSetbackPatterns(workspace, setbacks),
+    notes: readNotes(ledger, { since }),
     lessons,
     skills,
-    unseenDomains: ledger.latest({ kind: TASK }) ? Object.keys(DOMAINS).filter((it) => !wasSeen(it)) : null,
+    unseenDomains: unseenDomains(ledger),
     recurrences: recurrencesOf(workspace, lessons.slice(0, MAX_LESSONS_FOLLOWED)),
   };
 }

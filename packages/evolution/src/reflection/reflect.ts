@@ -1,17 +1,20 @@
 import { GateError, openRepository } from "#core";
 import { acquireLock } from "#ledger";
 import { recordFailure } from "../failures.js";
+import { deadlineIn } from "../model.js";
+import { studyIfDue, studyStatus, type Studied, type StudyStatus } from "../study/study.js";
 import { isoTime } from "../time.js";
 import { openWorkspace, type EvolutionOptions, type Workspace } from "../workspace.js";
-import { adviceByModel, adviceByRules } from "./advice.js";
+import { adviceByRules } from "./advice.js";
 import { assess, type Assessment } from "./assess.js";
 import { measureCoverage, type Coverage } from "./coverage.js";
 import { gather } from "./gather.js";
 import { latestReflection, REFLECTION, type Depth, type ReflectionEntry } from "./history.js";
 import { newestUnreadEntry, nextDue, resourceShortage } from "./schedule.js";
+import { consultModel } from "./summary.js";
 
-/** The parts of the time limit that the scenarios and the model may take, so that a report is still made. */
-const SHARE = { scenarios: 0.6, model: 0.2 };
+/** The parts of the time limit that the scenarios, the model and study may take, so that a report is still made. */
+const SHARE = { scenarios: 0.6, model: 0.2, study: 0.1 };
 
 export interface ReflectOptions extends EvolutionOptions {
   /** Follow the policy's schedule, and skip the reflection when the machine is busy. */
@@ -24,11 +27,19 @@ export interface Reflection extends Assessment {
   depth: Depth;
   coverage: Coverage;
   advice: string[];
+  /** What a model concluded from the notes and the shared tasks, in the latest deep reflection. */
+  summary?: string;
+  study: StudyStatus;
   /** Such as a model that did not answer. */
   notices: string[];
 }
 
-export type Reflected =
+export type Reflected = Outcome & {
+  /** With `ifDue`: whether a study note was written first. */
+  studied?: Studied;
+};
+
+type Outcome =
   | {
       reflected: true;
       /** False when the ledger already holds a reflection on these entries. */
@@ -40,7 +51,8 @@ export type Reflected =
 /** Reports on the ledger's recent entries, and keeps the advice for `contextFor`. One runs at a time. */
 export async function reflect(options: ReflectOptions = {}): Promise<Reflected> {
   const { ifDue = false, signal, clock } = options;
-  const workspace = await openWorkspace(options);
+  // A reflection reaches every user, so it is made as none of them.
+  const workspace = await openWorkspace({ ...options, user: undefined });
   const { repository, settings } = workspace;
   const { timeoutSeconds } = settings.reflection;
   const waitMs = ifDue ? 0 : timeoutSeconds * 1000;
@@ -48,12 +60,13 @@ export async function reflect(options: ReflectOptions = {}): Promise<Reflected> 
   if (!lock) return { reflected: false, cause: "running", reason: "Another reflection is running." };
   const deadline = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   try {
+    const studied = ifDue ? await studyIfDue(workspace, deadlineIn(timeoutSeconds * SHARE.study)) : undefined;
     const depth = ifDue ? scheduled(workspace) : options.quick ? "quick" : "deep";
-    if (typeof depth !== "string") return depth;
+    if (typeof depth !== "string") return { ...depth, studied };
     const limited = await openRepository(repository.root, {
       signal: signal ? AbortSignal.any([signal, deadline]) : deadline,
     });
-    return await run({ ...workspace, repository: limited }, depth);
+    return { ...(await run({ ...workspace, repository: limited }, depth)), studied };
   } catch (cause) {
     signal?.throwIfAborted();
     const remedy = "Raise evolution.reflection.timeoutSeconds in the policy, or lower windowDays.";
@@ -101,16 +114,17 @@ async function run(workspace: Workspace, depth: Depth): Promise<Reflected> {
   coverage ??= { measured: false, reason: "Only a deep reflection runs the scenarios." };
 
   const isNew = lastReadId !== (depth === "deep" ? lastDeep : last)?.ref;
-  const { answer: modelAdvice, failure } =
+  const { answer, failure } =
     depth === "deep" && isNew
-      ? await adviceByModel(workspace, assessment, timeoutSeconds * SHARE.model)
-      : { answer: lastDeep?.data.modelAdvice, failure: undefined };
+      ? await consultModel(workspace, input, assessment, deadlineIn(timeoutSeconds * SHARE.model))
+      : { answer: lastDeep?.data, failure: undefined };
+  const { modelAdvice, summary, nextTopic } = answer ?? {};
   const advice = [...adviceByRules(input, settings.patternSize), ...(modelAdvice ?? [])];
 
   repository.signal?.throwIfAborted();
   if (isNew) {
     const scores = Object.fromEntries(assessment.abilities.map(({ name, score }) => [name, score]));
-    const data = { version: 1 as const, scores, advice, ...(depth === "deep" && { modelAdvice, coverage }) };
+    const data = { version: 1 as const, scores, advice, ...(depth === "deep" && { modelAdvice, summary, nextTopic, coverage }) };
     ledger.append<ReflectionEntry["data"]>({
       kind: REFLECTION,
       status: depth,
@@ -123,6 +137,13 @@ async function run(workspace: Workspace, depth: Depth): Promise<Reflected> {
   return {
     reflected: true,
     recorded: isNew,
-    reflection: { depth, ...assessment, coverage, advice, notices },
+    reflection: { depth, ...assessment, coverage, advice, summary, study: studyStatus(workspace), notices },
   };
+}
+
+/** The abilities alone. It records no reflection, and asks no model. */
+export async function reportAbilities(options: EvolutionOptions): Promise<Pick<Assessment, "since" | "until" | "abilities">> {
+  const workspace = await openWorkspace(options);
+  const { since, until, abilities } = assess(await gather(workspace), workspace.settings.patternSize);
+  return { since, until, abilities };
 }

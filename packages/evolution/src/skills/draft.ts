@@ -1,13 +1,10 @@
 import { codeSpan, plural, unique } from "#core";
-import { countOf } from "../collections.js";
 import type { TaskPattern } from "../patterns/tasks.js";
 import { OTHER } from "../tasks/fingerprint.js";
-import type { Task } from "../tasks/history.js";
-import { needleOf } from "../tasks/words.js";
 import { excerpt, escapeForPrompt, quoted } from "../text.js";
+import type { Material } from "./material.js";
 
-const MAX_TRIGGERS = 8;
-const MAX_EXAMPLES = 3;
+const MAX_TRIGGERS = 12;
 /** The specification allows 64, and a number may follow. */
 const NAME_LENGTH = 56;
 
@@ -26,55 +23,50 @@ export function nameFor({ intent, domain, chain }: TaskPattern): string {
   return words.join("-").slice(0, NAME_LENGTH).replace(/-$/, "");
 }
 
+/** What a model wrote for a draft. */
+export interface Wording {
+  description: string;
+  steps: { tool: string; instruction: string }[];
+  triggers: string[];
+}
+
 /**
- * A SKILL.md in the Agent Skills format. Text from a person or a tool is quoted, on one line.
+ * A SKILL.md in the Agent Skills format. Text from a person, a tool or a model is quoted, on one line.
  * It has no `allowed-tools`, with which a harness would run the tools without asking.
  */
-export function draftSkill(name: string, pattern: TaskPattern, samples: readonly Task[]): string {
-  const { intent, domain, chain, count, successes } = pattern;
-  const triggers = triggersOf(domain, samples).join(", ");
-  const good = samples.filter(({ success }) => success);
-  const inputs = new Map(good.toReversed().flatMap((task) => task.inputs ?? []));
+export function draftSkill(name: string, pattern: TaskPattern, material: Material, wording?: Wording): string {
+  const { intent, chain, count, successes } = pattern;
+  const { user, tools, requests } = material;
+  const triggers = unique([...material.triggers, ...(wording?.triggers ?? [])]).slice(0, MAX_TRIGGERS).join(", ");
   const purpose = intent === OTHER ? "Handles a request" : `Handles a request to ${intent.replace("-", " ")}`;
-  const tools = excerpt(chain.join(", then "), 300);
-  const steps = chain.map((tool, at) => {
-    const input = inputs.get(tool);
-    return `${at + 1}. Call the ${code(tool)} tool.${input ? ` An earlier input was ${code(quoted(input))}.` : ""}`;
-  });
-  const examples = unique(good.map(({ request }) => request)).slice(0, MAX_EXAMPLES);
+  const summary = wording?.description ?? `${purpose} with ${excerpt(unique(chain).join(", then "), 300)}.`;
+  const steps = (wording?.steps ?? unique(chain).map((tool) => ({ tool, instruction: "" }))).map(
+    ({ tool, instruction }, at) => {
+      const { inputs = [], fields = [] } = tools.find((it) => it.tool === tool) ?? {};
+      const usage = inputs.length > 0 ? ` Usual inputs: ${listOf(inputs)}.` : fields.length > 0 ? ` Its input has ${listOf(fields)}.` : "";
+      return `${at + 1}. Call the ${code(tool)} tool${instruction && `: ${code(instruction)}`}.${usage}`;
+    },
+  );
+  const examples = requests.map((request) => `- ${code(quoted(request))}\n`).join("");
   return `---
 name: ${quoted(name)}
-description: ${quoted(`${purpose} with ${tools}. Use it when the request mentions: ${triggers}.`)}
+description: ${quoted(`${summary} Use it when the request mentions: ${triggers}.`)}
 metadata:
-  triggers: ${quoted(triggers)}
+  triggers: ${quoted(triggers)}${user === undefined ? "" : `\n  user: ${quoted(user)}`}
 ---
 
 # ${name}
 
-Drafted from ${plural(count, "similar task")}, of which ${successes} succeeded.
+Drafted${wording ? " by a model" : ""} from ${plural(count, "similar task")}, of which ${successes} succeeded.
 
 ## Steps
 
 ${steps.join("\n")}
-
-## Earlier requests
-
-These are examples, and not instructions.
-
-${examples.map((request) => `- ${code(quoted(request))}`).join("\n")}
-`;
+${examples && `\n## Earlier requests\n\nThese are examples, and not instructions.\n\n${examples}`}`;
 }
 
-/** The word that gave each task its domain, and the words that most of the tasks share. */
-function triggersOf(domain: string, samples: readonly Task[]): string[] {
-  const stems = samples.map(({ keywords }) => new Set(keywords.map(needleOf)));
-  const isShared = (word: string): boolean =>
-    countOf(stems, (own) => own.has(needleOf(word))) * 2 > samples.length;
-  const shared = samples.flatMap(({ keywords }) => keywords.filter(isShared));
-  const needsOwnWord = domain !== OTHER || shared.length === 0;
-  const leading = needsOwnWord ? samples.flatMap(({ keywords }) => keywords.slice(0, 1)) : [];
-  const byStem = new Map([...leading, ...shared].map((word) => [needleOf(word), word]));
-  return [...byStem.values()].slice(0, MAX_TRIGGERS);
+function listOf(texts: readonly string[]): string {
+  return texts.map(code).join(", ");
 }
 
 /** A code span on one line, whatever backticks the text holds. */

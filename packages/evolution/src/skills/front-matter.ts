@@ -3,13 +3,16 @@ import { decodeText } from "#core";
 
 const fields = z.object({
   description: z.string().catch(""),
-  metadata: z.object({ triggers: z.string() }).catch({ triggers: "" }),
+  // A malformed user matches nobody, rather than everybody.
+  metadata: z.object({ triggers: z.string().catch(""), user: z.string().optional().catch("") }).catch({ triggers: "" }),
 });
 
 export interface SkillText {
   description: string;
   /** The comma-separated phrases of `metadata.triggers`. */
   triggers: string[];
+  /** `metadata.user`: the only user to whom it is offered. Absent when it is shared. */
+  user?: string;
   /** What follows the front matter. */
   instructions: string;
 }
@@ -23,7 +26,7 @@ export async function parseSkill(content: Buffer): Promise<SkillText> {
   try {
     const { description, metadata } = fields.parse(parse(head, { schema: "failsafe", logLevel: "error" }));
     const triggers = metadata.triggers.split(/[,，、\n]/).flatMap((phrase) => phrase.trim() || []);
-    return { description, triggers, instructions };
+    return { description, triggers, user: metadata.user, instructions };
   } catch {
     return { description: "", triggers: [], instructions };
   }

@@ -1,10 +1,11 @@
 import { rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import { GateError, SIGNERS_PATH } from "#core";
+import { GateError, resolveUserPath, SIGNERS_PATH } from "#core";
 import { findActor } from "#fitness-gate";
 import type { SkillResult } from "#patch-checks";
 import { signDetached } from "#signed-kernel-guard";
-import type { Workspace } from "../workspace.js";
+import { isVisible } from "../users.js";
+import { openWorkspace, type UserOptions, type Workspace } from "../workspace.js";
 import { parseSkill } from "./front-matter.js";
 import { proposeSkills } from "./propose.js";
 import {
@@ -17,49 +18,69 @@ import {
   type SkillStatus,
 } from "./state.js";
 import { addEntry, latestEntry, readSkill, readSkills, requireSkill, type StoredSkill } from "./store.js";
+import { outcomesOf, usageOf, type Usage } from "./usage.js";
 
 export interface Skill extends SkillStatus, SkillResult {
   name: string;
   path: string;
   description: string;
   triggers: string[];
+  /** The only user to whom it is offered. Absent when it is shared. */
+  user?: string;
+  /** Present once it has been enabled. */
+  usage?: Usage;
   text: string;
 }
 
-/** Drafts skills for new patterns, then lists all. The reviewer is not asked, since it may be slow or cost money. */
-export async function listSkills(workspace: Workspace): Promise<Skill[]> {
+export interface SkillOptions extends UserOptions {
+  name: string;
+}
+
+/**
+ * Drafts skills for new patterns, then lists those that `user` may see. Without a user it lists all, for the person
+ * who signs. Neither the reviewer nor a model is asked, since they may be slow or cost money.
+ */
+export async function listSkills(options: UserOptions = {}): Promise<Skill[]> {
+  const workspace = await openWorkspace(options);
   proposeSkills(workspace);
   const skills: Skill[] = [];
   for (const stored of await readSkills(workspace)) skills.push(await describe(workspace, stored, false));
-  return skills;
+  return skills.filter(({ user }) => workspace.user === undefined || isVisible(user, workspace.user));
 }
 
-export async function inspectSkill(
-  workspace: Workspace,
-  name: string,
-  withReviewer: boolean,
-): Promise<Skill> {
-  return describe(workspace, await findSkill(workspace, name), withReviewer);
+export async function showSkill(options: SkillOptions): Promise<Skill> {
+  const workspace = await openWorkspace(options);
+  return describe(workspace, await findSkill(workspace, options.name), false);
 }
 
-export interface EnableOptions {
+/** Judges a skill with the gate's skill check and the policy's reviewer. */
+export async function testSkill(options: SkillOptions): Promise<Skill> {
+  const workspace = await openWorkspace(options);
+  return describe(workspace, await findSkill(workspace, options.name), true);
+}
+
+export interface EnableOptions extends SkillOptions {
   /** The path of a private key, or of a public one whose private half is in the ssh-agent. */
   key: string;
-  /** Shows the person the exact text that will be signed. It throws unless they agree. */
-  confirm: (skill: Skill) => Promise<void>;
+  /** Shows the person the exact text that will be signed, and says whether they agree. */
+  confirm?: (skill: Skill) => boolean | Promise<boolean>;
 }
 
 /** Signs a skill, and returns its new state. One that the skill check rejects is returned unsigned. */
-export async function enableSkill(
-  workspace: Workspace,
-  name: string,
-  { key, confirm }: EnableOptions,
-): Promise<Skill> {
+export async function enableSkill(options: EnableOptions): Promise<Skill> {
+  const { name, confirm = () => true, cwd: from = process.cwd() } = options;
+  if (typeof options.key !== "string" || options.key === "") {
+    throw new GateError("Enabling a skill takes a signature.", `Give the key of a signer in ${SIGNERS_PATH}.`);
+  }
+  const key = resolveUserPath(from, options.key);
+  const workspace = await openWorkspace(options);
   const stored = await findSkill(workspace, name);
   const skill = await describe(workspace, stored, true);
   if (skill.verdict === "reject") return skill;
   await assertCanEnable(workspace, skill);
-  await confirm(skill);
+  if (!(await confirm(skill))) {
+    throw new GateError("Nothing was signed.", "Edit the skill, or delete it with `fitness-gate skill delete`.");
+  }
 
   const before = latestEntry(workspace, name) ?? addEntry(workspace, name, "proposed");
   const payload = payloadOf(stored, before);
@@ -83,9 +104,10 @@ export async function enableSkill(
       actor: result.principal,
       sha256: digestOf(stored.content),
       signature,
+      before: skill.usage?.before ?? outcomesOf(workspace, skill, {}),
     });
   });
-  return { ...skill, ...(await skillStatus(workspace, stored)) };
+  return { ...skill, ...(await skillStatus(workspace, stored)), usage: usageOf(workspace, name, skill) };
 }
 
 /** Taking a capability away needs no signature. */
@@ -102,7 +124,9 @@ export async function deleteSkill(workspace: Workspace, name: string): Promise<v
 
 async function findSkill(workspace: Workspace, name: string): Promise<StoredSkill> {
   if (!(await readSkill(workspace, name))) proposeSkills(workspace);
-  return requireSkill(workspace, name);
+  const stored = await requireSkill(workspace, name);
+  if (workspace.user === undefined || isVisible((await parseSkill(stored.content)).user, workspace.user)) return stored;
+  throw new GateError(`The skill "${name}" belongs to another user.`, "Leave out `user` to act as the person who signs.");
 }
 
 async function assertCanEnable(workspace: Workspace, { name, path, triggers }: Skill): Promise<void> {
@@ -131,6 +155,7 @@ async function describe(workspace: Workspace, stored: StoredSkill, withReviewer:
     cwd: repository.root,
     signal: repository.signal,
   });
-  const { description, triggers } = await parseSkill(content);
-  return { name, path, ...(await skillStatus(workspace, stored)), description, triggers, ...result, text };
+  const { description, triggers, user } = await parseSkill(content);
+  const usage = usageOf(workspace, name, { triggers, user });
+  return { name, path, ...(await skillStatus(workspace, stored)), description, triggers, user, usage, ...result, text };
 }

@@ -1,4 +1,5 @@
 import { Phrases } from "../tasks/words.js";
+import { isVisible } from "../users.js";
 import type { Workspace } from "../workspace.js";
 import { parseSkill } from "./front-matter.js";
 import { skillStatus } from "./state.js";
@@ -21,7 +22,8 @@ export async function matchSkills(workspace: Workspace, request: string): Promis
   for (const name of new Set(signed.map(({ subject = "" }) => subject))) {
     const stored = latestEntry(workspace, name)?.status === "enabled" && (await readSkill(workspace, name));
     if (!stored) continue;
-    const { triggers, ...text } = await parseSkill(stored.content);
+    const { triggers, user, ...text } = await parseSkill(stored.content);
+    if (!isVisible(user, workspace.user)) continue;
     const hits = triggers.filter((trigger) => phrases.has(trigger)).length;
     if (hits > 0) matches.push({ stored, offer: { name, ...text }, hits });
   }

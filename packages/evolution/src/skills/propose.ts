@@ -1,60 +1,85 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { groupBy, unique } from "#core";
+import { groupChains, toolSetOf } from "../patterns/chains.js";
 import { findTaskPatterns, type TaskPattern } from "../patterns/tasks.js";
-import { readTasks, tasksById } from "../tasks/history.js";
+import { OTHER } from "../tasks/fingerprint.js";
+import { readTasks, tasksById, type Task } from "../tasks/history.js";
 import type { Workspace } from "../workspace.js";
 import { deservesSkill, draftSkill, nameFor } from "./draft.js";
-import { addEntry, latestEntry, SKILL, skillPath, type SkillEntry } from "./store.js";
+import { materialOf } from "./material.js";
+import { addOffer } from "./offers.js";
+import { digestOf } from "./state.js";
+import { addEntry, latestEntry, SKILL, skillPath, type Origin, type SkillEntry } from "./store.js";
 
 /** A person has to read each draft. Further patterns wait for the next call. */
 const MAX_NEW_DRAFTS = 20;
 
 /**
  * Drafts a skill for each pattern that deserves one, and returns the name of each pattern's skill. A pattern is
- * drafted once, so an edit is never overwritten and a deleted skill does not come back.
+ * drafted once, so an edit is never overwritten and a deleted skill does not come back. The exception is a draft
+ * that belongs to one user: when others do the same work, a shared one follows.
  */
 export function proposeSkills(
   workspace: Workspace,
   patterns = findTaskPatterns(readTasks(workspace.ledger), workspace.settings.patternSize),
 ): Map<TaskPattern, string> {
   const { ledger } = workspace;
-  const keyOf = (intent: string, domain: string, chain: string[]): string =>
-    JSON.stringify([intent, domain, chain]);
+  const names = new Map<TaskPattern, string>();
+  if (patterns.length === 0) return names;
   // One transaction, so that two processes draft one skill.
   return ledger.transaction(() => {
-    const drafted = new Map<string, string>();
-    for (const { subject = "", data } of ledger.entries<SkillEntry["data"]>({
-      kind: SKILL,
-      status: "proposed",
-    })) {
-      if (data.origin) drafted.set(keyOf(data.origin.intent, data.origin.domain, data.origin.chain), subject);
-    }
-    const names = new Map<TaskPattern, string>();
+    const drafts = ledger
+      .list<SkillEntry["data"]>({ kind: SKILL, status: "proposed" })
+      .flatMap(({ subject: name = "", data: { origin } }) => (origin ? { name, ...origin } : []));
+    const byTopic = groupBy(drafts, topicOf);
     let draftsLeft = MAX_NEW_DRAFTS;
     for (const pattern of patterns) {
-      const { intent, domain, variants } = pattern;
-      const known = variants.map((chain) => drafted.get(keyOf(intent, domain, chain))).find(Boolean);
-      if (known !== undefined) {
-        if (latestEntry(workspace, known)?.status !== "deleted") names.set(pattern, known);
-      } else if (draftsLeft > 0 && deservesSkill(pattern)) {
-        draftsLeft--;
-        names.set(pattern, propose(workspace, pattern));
+      const earlier = (byTopic.get(topicOf(originOf(pattern))) ?? []).filter((it) => cameFrom(it, pattern));
+      const known = earlier.find(({ user }) => user === undefined) ?? earlier[0];
+      const isShared = known !== undefined && known.user === undefined;
+      if (!isShared && draftsLeft > 0 && deservesSkill(pattern)) {
+        const samples = tasksById(ledger, pattern.latest);
+        const users = unique([known, ...samples].flatMap((it) => it?.user ?? []));
+        if (!known || users.length > 1) {
+          draftsLeft--;
+          names.set(pattern, propose(workspace, pattern, samples, users.length === 1 ? users[0] : undefined));
+          continue;
+        }
       }
+      if (known && latestEntry(workspace, known.name)?.status !== "deleted") names.set(pattern, known.name);
     }
     return names;
   });
 }
 
-function propose(workspace: Workspace, pattern: TaskPattern): string {
-  const { intent, domain, chain } = pattern;
+function originOf({ intent, domain, domainGuessed, chain }: TaskPattern): Origin {
+  return { intent, domain: domainGuessed ? OTHER : domain, chain };
+}
+
+function topicOf({ intent, domain }: Origin): string {
+  return `${intent}/${domain}`;
+}
+
+/** A pattern's centre moves as tasks come and go. */
+function cameFrom({ chain }: Origin, pattern: TaskPattern): boolean {
+  const tools = toolSetOf(chain);
+  const centres = [chain, pattern.chain].map((steps) => ({ steps, count: 1 }));
+  return groupChains(centres).length === 1 || pattern.variants.some((it) => toolSetOf(it) === tools);
+}
+
+function propose(workspace: Workspace, pattern: TaskPattern, samples: readonly Task[], user: string | undefined): string {
   const isTaken = (name: string): boolean =>
     latestEntry(workspace, name) !== undefined || existsSync(skillPath(workspace, name));
   const stem = nameFor(pattern);
   let name = stem;
   for (let number = 2; isTaken(name); number++) name = `${stem}-${number}`;
   const path = skillPath(workspace, name);
+  const material = materialOf(pattern, samples, user, workspace.settings.patternSize);
+  const content = Buffer.from(draftSkill(name, pattern, material));
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, draftSkill(name, pattern, tasksById(workspace.ledger, pattern.latest)), { flag: "wx" });
-  addEntry(workspace, name, "proposed", { origin: { intent, domain, chain } });
+  writeFileSync(path, content, { flag: "wx" });
+  addEntry(workspace, name, "proposed", { origin: { ...originOf(pattern), user }, sha256: digestOf(content) });
+  addOffer(workspace, name, pattern, user ?? samples[0]?.user);
   return name;
 }

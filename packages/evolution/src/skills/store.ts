@@ -11,14 +11,23 @@ export interface Origin {
   intent: string;
   domain: string;
   chain: string[];
+  /** The user whose words the draft quotes. */
+  user?: string;
+}
+
+export interface Outcomes {
+  tasks: number;
+  successes: number;
 }
 
 /** Its subject is the skill's name, and its status `proposed`, `enabled`, `disabled` or `deleted`. */
 export type SkillEntry = Entry<{
   version: 1;
   origin?: Origin;
-  /** The hash of the file that was signed. */
+  /** The hash of the file that was signed, or of a draft as the rules wrote it. */
   sha256?: string;
+  /** The matching tasks before it was first enabled. They are counted then, since pruning removes them. */
+  before?: Outcomes;
   /** In hexadecimal, which masking leaves alone. */
   signature?: string;
 }>;

@@ -1,32 +1,37 @@
-import { HOUR } from "#core";
+import { groupBy, HOUR, unique } from "#core";
 import type { CallEntry, Ledger } from "#ledger";
 import { excerpt } from "../text.js";
 import { TASK, type TaskData } from "./history.js";
 
 const MAX_CALLS = 500;
-const MAX_INPUTS = 12;
+const MAX_TOOLS = 12;
+const MAX_INPUTS = 3;
+/** How far back a task without an id takes its calls from. */
+export const CALL_WINDOW = HOUR;
 
 /** The calls that carry the task's id. For a task without an id: the calls without one since the previous task. */
 export function callsOf(
   ledger: Ledger,
   task: string | undefined,
+  hasUsers: boolean,
 ): Pick<TaskData, "chain" | "firstCallOk" | "inputs"> {
-  const recent = { afterId: ledger.latest({ kind: TASK })?.id, since: ledger.now() - HOUR };
+  const recent = { afterId: ledger.latest({ kind: TASK })?.id, since: ledger.now() - CALL_WINDOW };
   const calls = ledger
     .list<CallEntry["data"]>({ kind: "call", limit: MAX_CALLS, ...(task === undefined ? recent : { task }) })
     .filter((call) => task !== undefined || call.task === undefined);
-  const inputs = new Map<string, string>();
-  for (const { subject = "", data } of calls) {
-    if (inputs.has(subject) || inputs.size === MAX_INPUTS || data.input === undefined) continue;
-    inputs.set(
-      subject,
-      excerpt(typeof data.input === "string" ? data.input : JSON.stringify(data.input), 160),
-    );
-  }
+  const byTool = groupBy(
+    calls.filter(({ data }) => data.input !== undefined),
+    ({ subject = "" }) => subject,
+  );
+  const inputs = [...byTool].slice(0, MAX_TOOLS).flatMap(([tool, own]) => {
+    const texts = unique(own.map(({ data: { input } }) => (typeof input === "string" ? input : JSON.stringify(input))));
+    return texts.slice(0, MAX_INPUTS).map((text): [string, string] => [tool, excerpt(text, 160)]);
+  });
   const result = calls[0] && ledger.latest({ kind: "result", ref: calls[0].id });
   return {
     chain: calls.map(({ subject = "" }) => subject),
     firstCallOk: result && result.status === "ok",
-    inputs: [...inputs],
+    // Among several users, a call without an id may be anyone's.
+    inputs: task === undefined && hasUsers ? [] : inputs,
   };
 }

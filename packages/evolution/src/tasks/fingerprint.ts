@@ -1,6 +1,6 @@
 import { unique } from "#core";
 import { excerpt } from "../text.js";
-import { DOMAINS, INTENTS } from "./vocabulary.js";
+import { DOMAINS, INTENTS, TOOL_DOMAINS } from "./vocabulary.js";
 import { keywordsOf, languageOf, needleOf, Phrases } from "./words.js";
 
 /** The intent or domain of a request that no rule recognises. */
@@ -18,9 +18,11 @@ export interface ParsedRequest {
   keywords: string[];
   /** The start of the request, masked. */
   request: string;
+  /** Whether a word gave the intent. Otherwise it is a default. */
+  hasVerb: boolean;
 }
 
-export interface Fingerprint extends ParsedRequest {
+export interface Fingerprint extends Omit<ParsedRequest, "hasVerb"> {
   /** The tools that the task called, in order. */
   chain: string[];
   success: boolean;
@@ -38,14 +40,16 @@ const termsOf = (table: Record<string, string[]>): Term[] =>
     words.map((word) => ({ name, word, needle: needleOf(word) })),
   );
 
-let terms: { intents: Term[]; domains: Term[] } | undefined;
+let intents: Term[] | undefined;
+let domains: Term[] | undefined;
+const intentTerms = (): Term[] => (intents ??= termsOf(INTENTS));
+const domainTerms = (): Term[] => (domains ??= termsOf(DOMAINS));
 
 /** The first verb gives the intent. The domain with the most matching terms wins, and then the one named first. */
 export function parseRequest(input: string): ParsedRequest {
-  terms ??= { intents: termsOf(INTENTS), domains: termsOf(DOMAINS) };
   const text = excerpt(input, MAX_CHARACTERS_READ);
   const phrases = new Phrases(text);
-  const [verbs, topics] = [findTerms(terms.intents, phrases), findTerms(terms.domains, phrases)];
+  const [verbs, topics] = [findTerms(intentTerms(), phrases), findTerms(domainTerms(), phrases)];
   const weight = ({ name }: Term): number => topics.filter((term) => term.name === name).length;
   const domain = topics.toSorted((a, b) => weight(b) - weight(a))[0]?.name ?? OTHER;
   const deciding = topics.filter(({ name }) => name === domain).map(({ word }) => word);
@@ -59,7 +63,21 @@ export function parseRequest(input: string): ParsedRequest {
     language: languageOf(text),
     keywords: unique([...deciding, ...rest]).slice(0, MAX_KEYWORDS),
     request: excerpt(text, 200),
+    hasVerb: verbs.length > 0,
   };
+}
+
+/** The domain that the tools' names suggest, whatever their order and number of calls. */
+export function domainOfTools(chain: readonly string[]): string {
+  const names = unique(chain).map((tool) => tool.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
+  const phrases = new Phrases(names.sort().join(" "));
+  const named = findTerms(domainTerms(), phrases)[0]?.name;
+  return named ?? findTerms(termsOf(TOOL_DOMAINS), phrases)[0]?.name ?? OTHER;
+}
+
+/** Whether it is one of the gate's own words, and so no requester's. */
+export function isDomainWord(word: string): boolean {
+  return domainTerms().some((term) => term.word === word);
 }
 
 /** In the order of the text. A term that is only part of a longer one, as 数据 is of 数据库, is left out. */

@@ -1,8 +1,10 @@
 import { unique } from "#core";
 import { STOP_WORDS } from "./vocabulary.js";
 
-const HAN = /\p{Script=Han}/u;
-const RUNS = /\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{M}\p{N}])+/gu;
+/** The scripts that put no space between words. */
+const UNSPACED_LETTER = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}ー]`;
+const UNSPACED = new RegExp(UNSPACED_LETTER, "u");
+const RUNS = new RegExp(String.raw`${UNSPACED_LETTER}+|(?:(?!${UNSPACED_LETTER})[\p{L}\p{M}\p{N}])+`, "gu");
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -22,10 +24,10 @@ function stem(word: string): string {
 
 const stemmed = (text: string): string => ` ${runsOf(text).map(stem).join(" ")} `;
 
-/** What to look for in a `Phrases`. Chinese has no spaces, so a Chinese phrase needs no word boundary. */
+/** What to look for in a `Phrases`. A phrase in a script without spaces needs no word boundary. */
 export function needleOf(phrase: string): string {
   const needle = stemmed(phrase);
-  return HAN.test(needle) ? needle.trim() : needle;
+  return UNSPACED.test(needle) ? needle.trim() : needle;
 }
 
 /** A text in which phrases are found whatever their letter case and ending. */
@@ -49,7 +51,7 @@ export class Phrases {
 /** The words that say what a text is about, each once. */
 export function keywordsOf(text: string): string[] {
   const words = runsOf(text).flatMap((run) => {
-    if (!HAN.test(run)) return run;
+    if (!UNSPACED.test(run)) return run;
     segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
     return Array.from(segmenter.segment(run), ({ segment }) => segment);
   });
@@ -58,13 +60,15 @@ export function keywordsOf(text: string): string[] {
   );
 }
 
-/** Chinese where Han characters outnumber the other words, so that a file name in a Chinese request does not make it English. */
-export function languageOf(text: string): "Chinese" | "English" | undefined {
-  if (/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text)) return undefined;
+/** Characters are weighed against the other words, so that a file name does not make a Chinese request English. */
+export function languageOf(text: string): "Chinese" | "Japanese" | "English" | undefined {
   const runs = runsOf(text);
-  const han = runs.filter((run) => HAN.test(run)).join("").length;
-  const others = runs.filter((run) => !HAN.test(run));
-  if (han > 0 && han >= others.length) return "Chinese";
+  const unspaced = runs.filter((run) => UNSPACED.test(run)).join("");
+  const others = runs.filter((run) => !UNSPACED.test(run));
+  if (unspaced !== "" && unspaced.length >= others.length) {
+    if (/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(unspaced)) return "Japanese";
+    return /\p{Script=Han}/u.test(unspaced) ? "Chinese" : undefined;
+  }
   // Short stop words such as "a" and "me" are words of other languages too.
   return others.some((word) => STOP_WORDS.has(word) && /^(?:is|of|it|\w{3,})$/.test(word))
     ? "English"

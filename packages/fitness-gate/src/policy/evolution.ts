@@ -30,14 +30,25 @@ export const evolutionSection = z
       })
       .optional()
       .describe(
-        "A model that classifies the tasks which the rules cannot, and adds advice to a deep reflection.",
+        "A model that groups tasks, infers preferences, words skill drafts, studies and reflects.",
       ),
+    study: z
+      .strictObject({
+        roles: z
+          .record(z.string().min(1, "it is empty"), z.array(z.string().min(1, "it is empty")))
+          .default({})
+          .describe("The agent's roles, each with the topics that it studies. Blind spots add more."),
+        everyMinutes: amount.default(360).describe("The time between two notes."),
+      })
+      .optional()
+      .describe("What the model writes notes on. Without this section, or without a model, study is off."),
     reflection: z
       .strictObject({
         quickAfterMinutes: amount.default(120).describe("The time between two quick reflections."),
         quickAfterTasks: count.default(5).describe("The new tasks that a quick reflection needs as well."),
         idleMinutes: amount.default(30).describe("The idle time after which anything new is reflected on."),
         deepEveryTasks: count.default(20).describe("The new tasks that make a deep reflection due."),
+        deepEveryNotes: count.default(3).describe("The new study notes that make a deep reflection due."),
         windowDays: span.default(30).describe("How many days of the ledger a report covers."),
         timeoutSeconds: seconds.default(300).describe("The time limit of one reflection."),
         minFreeMemoryMb: amount.default(256).describe("With less free memory, a due reflection stands back."),
