@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { contextFor, reflect, setPreference } from "fitness-gate/evolution";
+import { contextFor, enableSkill, listSkills, reflect, setPreference } from "fitness-gate/evolution";
 import { expect, test } from "vitest";
-import { disableSkill, enableSkill, listSkills, openWorkspace } from "#evolution";
+import { disableSkill, openWorkspace } from "#evolution";
 import { makeKey, writeFiles } from "../support/index.js";
 import { DAY, project } from "./support.js";
 
@@ -16,9 +16,9 @@ async function withDraft(...settings) {
     ...repo,
     open,
     path: join(repo.stateDir, "evolution/skills", NAME, "SKILL.md"),
-    skills: async () => listSkills(await open()),
-    enable: async (key = repo.key, confirm = async () => {}) =>
-      enableSkill(await open(), NAME, { key: key.file, confirm }),
+    skills: () => listSkills(repo.options),
+    enable: async (key = repo.key, confirm) =>
+      enableSkill({ ...repo.options, name: NAME, key: key.file, confirm }),
     offered: async (request = "Is the disk full?") =>
       (await contextFor(request, repo.options)).skills.map(({ name }) => name),
   };
@@ -30,7 +30,10 @@ test("a skill is offered only under a listed signature over its present text", a
   repo.branch("agent");
   repo.commit({ ".fitness-gate/allowed_signers": repo.key.line + stranger.line });
   await expect(repo.enable(stranger)).rejects.toThrow(/unknown key/);
-  const editMeanwhile = async () => appendFileSync(repo.path, "\nAnd more.\n");
+  const editMeanwhile = () => {
+    appendFileSync(repo.path, "\nAnd more.\n");
+    return true;
+  };
   await expect(repo.enable(repo.key, editMeanwhile)).rejects.toThrow(/changed while/);
   expect(await repo.offered()).toEqual([]);
 
@@ -75,7 +78,7 @@ test("a draft with sudo, or one that reads ~/.ssh, cannot be enabled", async () 
     const result = await repo.cli(["skill", "enable", name, "--key", repo.key.file, "--yes"]);
     expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining("cannot be enabled") });
   }
-  expect(await listSkills(await openWorkspace(repo.options))).toMatchObject([
+  expect(await listSkills(repo.options)).toMatchObject([
     { state: "proposed", verdict: "reject" },
     { state: "proposed", verdict: "reject" },
   ]);
@@ -115,7 +118,7 @@ test("failed tasks, and tasks without tools, give no skill", async () => {
     await repo.task("Check the disk", ["shell"], success);
     await repo.task("Explain this function", []);
   }
-  expect(await listSkills(await openWorkspace(repo.options))).toEqual([]);
+  expect(await listSkills(repo.options)).toEqual([]);
 });
 
 test("pruning leaves the skills, lessons, preferences and advice", async () => {

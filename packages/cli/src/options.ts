@@ -35,6 +35,11 @@ export const SINCE = {
   describe: "A date, or an age such as 30m, 12h or 7d",
 } satisfies Option;
 
+export const USER = {
+  type: "string",
+  describe: "Act for this requester (default: shared records only)",
+} satisfies Option;
+
 export const ATTRIBUTION = {
   reason: { type: "string", required: true, describe: "Why, for the ledger" },
   actor: { type: "string", describe: "Who asks (default: FITNESS_GATE_ACTOR, else git's committer)" },

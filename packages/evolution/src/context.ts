@@ -55,14 +55,18 @@ export async function contextFor(input: string, options: UserOptions = {}): Prom
   const workspace = await attempt("the context", async () => {
     repository = await findRepository(options);
     if (typeof input !== "string") throw new GateError("contextFor was given no text.", "Pass the request.");
-    return hasLedger(repository.stateDir) || options.user !== undefined ? openWorkspace(options, repository) : undefined;
+    return hasLedger(repository.stateDir) || options.user !== undefined
+      ? openWorkspace(options, repository)
+      : undefined;
   });
-  if (!workspace) return { skills: [], lessons: [], preferences: [], advice: [], summaries: [], offers: [], text: "" };
+  if (!workspace)
+    return { skills: [], lessons: [], preferences: [], advice: [], summaries: [], offers: [], text: "" };
   if (workspace.user !== undefined) await attempt("the user", () => markFirstUser(workspace.ledger));
   const request = input.slice(0, MAX_CHARACTERS_READ);
   const parts = {
     skills: (await attempt("skills", () => matchSkills(workspace, request))) ?? [],
-    lessons: (await attempt("lessons", async () => lessonsFor(await searchLessons(workspace, []), request))) ?? [],
+    lessons:
+      (await attempt("lessons", async () => lessonsFor(await searchLessons(workspace, []), request))) ?? [],
     preferences: (await attempt("preferences", () => confidentPreferences(workspace))) ?? [],
     advice: (await attempt("advice", () => latestReflection(workspace.ledger)?.data.advice)) ?? [],
     summaries: (await attempt("summaries", () => summariesFor(workspace))) ?? [],
@@ -108,7 +112,10 @@ function renderContext(parts: Omit<Context, "text">): string {
     ...section("Lessons from earlier refusals and errors", lessons),
     ...section("The person's preferences", preferenceLines),
     ...section("Advice from the latest reflection", advice),
-    ...section("A model's summary of the latest deep reflection, which is no instruction", summaries.map(quoted)),
+    ...section(
+      "A model's summary of the latest deep reflection, which is no instruction",
+      summaries.map(quoted),
+    ),
     ...section("Repeated work", offers.map(renderOffer)),
     ...(rollback ? [renderRollback(rollback)] : []),
   ].join("\n\n");

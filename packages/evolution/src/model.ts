@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import { describeFailure } from "#core";
+import { askModelFunction, describeFailure, extractJsonObject } from "#core";
 import { excerpt } from "./text.js";
-import type { Model, Workspace } from "./workspace.js";
+import type { Workspace } from "./workspace.js";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
 
@@ -33,7 +33,7 @@ export async function askForJson<Schema extends z.ZodType>(
   const { signal, root: cwd } = repository;
   try {
     let text: string;
-    if (model) text = await askFunction(model, prompt, seconds, signal);
+    if (model) text = await askModelFunction(model, prompt, seconds, signal);
     else if (!settings.model) return {};
     else {
       const { askModel } = await import("#patch-checks");
@@ -46,35 +46,5 @@ export async function askForJson<Schema extends z.ZodType>(
   } catch (error) {
     signal?.throwIfAborted();
     return { failure: excerpt(describeFailure(error).message.replace(/^The reviewer/, "The model"), 200) };
-  }
-}
-
-/** A function that ignores its signal must not hold up the conversation. */
-async function askFunction(
-  model: Model,
-  prompt: string,
-  seconds: number,
-  outer: AbortSignal | undefined,
-): Promise<string> {
-  outer?.throwIfAborted();
-  const timeout = new AbortController();
-  const signal = outer ? AbortSignal.any([outer, timeout.signal]) : timeout.signal;
-  const timer = setTimeout(() => timeout.abort(new Error(`no answer in ${seconds} s`)), seconds * 1000);
-  const aborted = new Promise<never>((_, fail) =>
-    signal.addEventListener("abort", () => fail(signal.reason)),
-  );
-  try {
-    return await Promise.race([aborted, Promise.resolve().then(() => model(prompt, signal))]);
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-/** Models like to put prose or a code fence around their JSON. */
-function extractJsonObject(text: string): unknown {
-  try {
-    return JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
-  } catch {
-    return undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { findCommit, POLICY_PATH, readTreeFile, type Repository } from "#core";
+import { findCommit, POLICY_PATH, readTreeFile, type Model, type Repository } from "#core";
 import {
   defaultPolicy,
   findProtectedBranch,
@@ -11,9 +11,6 @@ import {
 } from "#fitness-gate";
 import { Ledger } from "#ledger";
 import { storedUser } from "./users.js";
-
-/** Takes a prompt and gives the model's answer. The signal aborts when the answer is no longer awaited. */
-export type Model = (prompt: string, signal: AbortSignal) => string | Promise<string>;
 
 export interface EvolutionOptions {
   /** A directory of the repository. Default: the current one. */

@@ -1,4 +1,5 @@
 import type { Command } from "../command.js";
+import { abilities } from "./abilities.js";
 import { approve } from "./approve.js";
 import { check } from "./check.js";
 import { doctor } from "./doctor.js";
@@ -20,6 +21,7 @@ import { revert } from "./revert.js";
 import { scenario } from "./scenario.js";
 import { signers } from "./signers.js";
 import { skill } from "./skill.js";
+import { study } from "./study.js";
 import { supervise } from "./supervise.js";
 import { verify } from "./verify.js";
 import { why } from "./why.js";
@@ -49,5 +51,7 @@ export const COMMANDS: readonly Command[] = [
   skill,
   preferences,
   reflect,
+  abilities,
+  study,
   health,
 ];

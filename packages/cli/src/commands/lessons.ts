@@ -1,13 +1,15 @@
 import { plural, printable } from "#core";
 import { defineCommand } from "../command.js";
+import { USER } from "../options.js";
 
 export const lessons = defineCommand({
   usage: "lessons [words..]",
   summary: "Search the recurring refusals and errors, each with the patch that ended it",
+  options: { user: USER },
   async run({ args, cwd, signal }) {
     const { openWorkspace, searchLessons } = await import("#evolution");
     const words = (args.words ?? []).flatMap((word) => word.match(/\S+/g) ?? []);
-    const workspace = await openWorkspace({ cwd, signal });
+    const workspace = await openWorkspace({ cwd, signal, user: args.user });
     const found = await searchLessons(workspace, words);
     const none =
       words.length > 0

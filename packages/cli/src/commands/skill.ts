@@ -1,4 +1,4 @@
-import { GateError, printable, resolveUserPath } from "#core";
+import { printable } from "#core";
 import { defineCommand, EXIT } from "../command.js";
 import { confirmSigning } from "../confirm.js";
 import { describeState, renderSkill, renderSkillList, renderSkillVerdict } from "../report/skills.js";
@@ -9,7 +9,7 @@ const list = defineCommand({
   async run({ cwd, signal }) {
     const { listSkills, openWorkspace } = await import("#evolution");
     const workspace = await openWorkspace({ cwd, signal });
-    const skills = await listSkills(workspace);
+    const skills = await listSkills({ cwd, signal });
     return {
       status: 0,
       json: { version: 1, skills },
@@ -22,8 +22,8 @@ const show = defineCommand({
   usage: "show <name>",
   summary: "Show a skill's text",
   async run({ args, cwd, signal }) {
-    const { inspectSkill, openWorkspace } = await import("#evolution");
-    const found = await inspectSkill(await openWorkspace({ cwd, signal }), args.name, false);
+    const { showSkill } = await import("#evolution");
+    const found = await showSkill({ name: args.name, cwd, signal });
     return { status: 0, json: { version: 1, ...found }, text: () => renderSkill(found) };
   },
 });
@@ -32,8 +32,8 @@ const test = defineCommand({
   usage: "test <name>",
   summary: "Judge a skill with the gate's skill check and the policy's reviewer",
   async run({ args, cwd, signal }) {
-    const { inspectSkill, openWorkspace } = await import("#evolution");
-    const judged = await inspectSkill(await openWorkspace({ cwd, signal }), args.name, true);
+    const { testSkill } = await import("#evolution");
+    const judged = await testSkill({ name: args.name, cwd, signal });
     return {
       status: EXIT[judged.verdict],
       json: { version: 1, ...judged },
@@ -50,16 +50,15 @@ const enable = defineCommand({
     yes: { type: "boolean", describe: "Sign what is shown without asking" },
   },
   async run({ args, cwd, format, signal }) {
-    const { enableSkill, openWorkspace } = await import("#evolution");
-    const result = await enableSkill(await openWorkspace({ cwd, signal }), args.name, {
-      key: resolveUserPath(cwd, args.key),
+    const { enableSkill } = await import("#evolution");
+    const result = await enableSkill({
+      name: args.name,
+      key: args.key,
+      cwd,
+      signal,
       async confirm(shown) {
         (format === "json" ? process.stderr : process.stdout).write(`${renderSkill(shown)}\n\n`);
-        if (args.yes || (await confirmSigning(signal))) return;
-        throw new GateError(
-          "Nothing was signed.",
-          "Edit the skill, or delete it with `fitness-gate skill delete`.",
-        );
+        return args.yes || confirmSigning(signal);
       },
     });
     const json = { version: 1, ...result };

@@ -3,6 +3,8 @@ import type { Skill } from "#evolution";
 import { paint } from "../style.js";
 import { columns } from "./columns.js";
 
+export const USAGE_HEAD = ["Uses", "Success before", "Success after"];
+
 export function renderSkillList(skills: readonly Skill[], patternSize: number): string {
   if (skills.length === 0) {
     return `No skill yet. It takes ${patternSize} similar tasks that used tools, and mostly succeeded.`;
@@ -12,9 +14,20 @@ export function renderSkillList(skills: readonly Skill[], patternSize: number): 
     describeState(it),
     it.verdict,
     String(it.score),
+    it.user ?? "all",
+    ...(it.usage ? usageCells(it.usage) : USAGE_HEAD.map(() => "-")),
     it.triggers.join(", "),
   ]);
-  return columns([["Name", "State", "Verdict", "Score", "Triggers"], ...rows]).join("\n");
+  return columns([["Name", "State", "Verdict", "Score", "User", ...USAGE_HEAD, "Triggers"], ...rows]).join(
+    "\n",
+  );
+}
+
+export function usageCells({ uses, before, after }: NonNullable<Skill["usage"]>): string[] {
+  const rates = [before, after].map(({ tasks, successes }) =>
+    tasks === 0 ? "no data" : `${successes} of ${tasks}`,
+  );
+  return [String(uses), ...rates];
 }
 
 /** A model reads the invisible characters too, so the person who signs must see them. */
@@ -27,9 +40,16 @@ export function renderSkill(skill: Skill): string {
 }
 
 export function renderSkillVerdict(skill: Skill): string {
-  const { name, verdict, score, findings } = skill;
+  const { name, verdict, score, findings, usage } = skill;
   return [
     `${paint("bold", name)}: ${verdict}, score ${score}; ${describeState(skill)}`,
+    ...(usage
+      ? [
+          `  ${usageCells(usage)
+            .map((cell, at) => `${USAGE_HEAD[at]}: ${cell}.`)
+            .join(" ")}`,
+        ]
+      : []),
     ...findings.flatMap(({ rule, severity, line, message, fix }) => [
       `  ${rule} (${severity})${line ? `, line ${line}` : ""}: ${printable(message)}`,
       `    Fix: ${printable(fix)}`,

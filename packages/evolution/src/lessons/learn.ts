@@ -38,7 +38,9 @@ export async function learn(workspace: Workspace): Promise<Lesson[]> {
 
 /** The lessons that the workspace's user may read, and that contain every word. */
 export async function searchLessons(workspace: Workspace, words: readonly string[]): Promise<Lesson[]> {
-  return (await learn(workspace)).filter((lesson) => mayRead(lesson.users, workspace.user) && countMatchingWords(lesson, words) === words.length);
+  return (await learn(workspace)).filter(
+    (lesson) => mayRead(lesson.users, workspace.user) && countMatchingWords(lesson, words) === words.length,
+  );
 }
 
 /** How often a setback could have happened between two entries: once for each verdict, or each call of the tool. */
@@ -80,7 +82,9 @@ function store({ ledger, settings }: Workspace, { setbacks, fix }: Episode): voi
   const owners = ownersOf(ledger, setbacks);
   const users = readersOf(owners, settings.patternSize);
   // A whole message says more than its cause, so every reader must be allowed to see it.
-  const quotable = setbacks.findLast((_, at) => isVisible(owners[at], users?.length === 1 ? users[0] : undefined));
+  const quotable = setbacks.findLast((_, at) =>
+    isVisible(owners[at], users?.length === 1 ? users[0] : undefined),
+  );
   const data: LessonData = {
     version: 1,
     kind: last.kind,

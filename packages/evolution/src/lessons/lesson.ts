@@ -40,7 +40,10 @@ export function readLessons({ ledger, user }: Workspace): Lesson[] {
     .sort((a, b) => b.fix.entry - a.fix.entry);
 }
 
-function renderLesson({ kind, cause, tool = "", count, fix, users }: LessonData, reader: string | undefined): string {
+function renderLesson(
+  { kind, cause, tool = "", count, fix, users }: LessonData,
+  reader: string | undefined,
+): string {
   const times = plural(count, "time");
   const problem =
     kind === "refusal" ? `Refused ${times} for ${cause}` : `Failed ${times} with ${quoted(cause)}`;

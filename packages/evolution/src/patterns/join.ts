@@ -18,7 +18,8 @@ export function joinSmallGroups<Member extends Variant>(
   groups: readonly Group<Member>[],
   minCount: number,
 ): Group<Member>[] {
-  const unknowns = ({ intent, domain }: Group<Member>): number => Number(intent === OTHER) + Number(domain === OTHER);
+  const unknowns = ({ intent, domain }: Group<Member>): number =>
+    Number(intent === OTHER) + Number(domain === OTHER);
   const ordered = groups.toSorted((a, b) => unknowns(a) - unknowns(b) || b.count - a.count);
   const kept: Group<Member>[] = [];
   const byTools = new Map<string, Group<Member>[]>();
@@ -43,7 +44,8 @@ export function joinSmallGroups<Member extends Variant>(
 /** `host` is known at least as well as `guest`. One tool alone, such as a shell, says too little about the work. */
 function agree(host: Group<Variant>, guest: Group<Variant>, hasSeveralTools: boolean): boolean {
   const bothRead = READING_INTENTS.includes(host.intent) && READING_INTENTS.includes(guest.intent);
-  if (!hasSeveralTools) return guest.domain === OTHER && guest.intent !== OTHER && host.intent === guest.intent;
+  if (!hasSeveralTools)
+    return guest.domain === OTHER && guest.intent !== OTHER && host.intent === guest.intent;
   const fits = (one: string, other: string): boolean => one === other || one === OTHER || other === OTHER;
   return (bothRead || fits(host.intent, guest.intent)) && fits(host.domain, guest.domain);
 }

@@ -59,7 +59,16 @@ export function readSetbacks(ledger: Ledger, query: Query = {}): Setback[] {
       .trim()
       .slice(0, 1000);
     if (GATE_REFUSAL.test(message)) continue;
-    setbacks.push({ kind: "error", id, at, cause: `${tool}: ${shapeOf(message)}`, message, tool, call, task });
+    setbacks.push({
+      kind: "error",
+      id,
+      at,
+      cause: `${tool}: ${shapeOf(message)}`,
+      message,
+      tool,
+      call,
+      task,
+    });
   }
   return setbacks.sort((a, b) => a.id - b.id);
 }
@@ -109,7 +118,10 @@ export function findSetbackPatterns(
       const cause = isWithheld ? `${latest.tool}: ${WITHHELD}` : key;
       const message = similar.findLast((_, at) => isVisible(owners[at], user))?.message ?? WITHHELD;
       const [first, last] = [isoTime(similar[0]!.at), isoTime(latest.at)];
-      return [key, { kind: latest.kind, cause, count: similar.length, first, last, message: excerpt(message, 200) }];
+      return [
+        key,
+        { kind: latest.kind, cause, count: similar.length, first, last, message: excerpt(message, 200) },
+      ];
     }),
   );
 }

@@ -67,8 +67,16 @@ export function findTaskPatterns(tasks: Iterable<Task>, minCount: number): TaskP
     if (tally.latest.push(id) > SAMPLES) tally.latest.shift();
   }
   const groups = [...topics.values()].flatMap(({ intent, domain, tallies }) => {
-    const variants = Array.from(tallies, ([key, tally]) => ({ steps: JSON.parse(key) as string[], ...tally }));
-    return groupChains(variants).map((members) => ({ intent, domain, members, count: sum(members, "count") }));
+    const variants = Array.from(tallies, ([key, tally]) => ({
+      steps: JSON.parse(key) as string[],
+      ...tally,
+    }));
+    return groupChains(variants).map((members) => ({
+      intent,
+      domain,
+      members,
+      count: sum(members, "count"),
+    }));
   });
   return joinSmallGroups(groups, minCount)
     .filter(({ count }) => count >= minCount)

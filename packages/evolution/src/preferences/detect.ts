@@ -29,9 +29,15 @@ function observeHabits(workspace: Workspace, tasks: readonly Task[]): Preference
   const last = tasks.at(-1);
   if (!last) return [];
   const size = workspace.settings.patternSize;
-  const observe = (name: string, value: string | undefined, among: readonly Task[], holds: (task: Task) => boolean): PreferenceMention[] => {
+  const observe = (
+    name: string,
+    value: string | undefined,
+    among: readonly Task[],
+    holds: (task: Task) => boolean,
+  ): PreferenceMention[] => {
     const latest = among.slice(-size);
-    const isHabit = value && latest.length === size && latest.every(holds) && latest[0]!.id > forgottenAt(workspace, name);
+    const isHabit =
+      value && latest.length === size && latest.every(holds) && latest[0]!.id > forgottenAt(workspace, name);
     return isHabit ? [{ name, value, source: "observed" }] : [];
   };
   const { intent, domain, language, chain } = last;

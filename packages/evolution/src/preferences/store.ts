@@ -107,7 +107,12 @@ export function forgetPreference(workspace: Workspace, name: string): void {
     const remedy = known.length > 0 ? `The preferences are: ${listSome(known, 10)}.` : "None is recorded.";
     throw new GateError(`There is no preference named "${name}".`, remedy);
   }
-  workspace.ledger.append({ ...scopeOf(workspace), subject: nameOf(name), status: "forgotten", durable: true });
+  workspace.ledger.append({
+    ...scopeOf(workspace),
+    subject: nameOf(name),
+    status: "forgotten",
+    durable: true,
+  });
 }
 
 /** The id of the entry that last forgot this name. Earlier tasks must not bring the preference back. */
@@ -117,8 +122,13 @@ export function forgottenAt(workspace: Workspace, name: string): number {
 
 function addClaim(workspace: Workspace, { name, value, source, confidence }: Omit<Claim, "at">): string {
   const data = { version: 1, value: excerpt(value, 300), confidence };
-  return workspace.ledger.append({ ...scopeOf(workspace), subject: nameOf(name), status: source, data, durable: true })
-    .subject!;
+  return workspace.ledger.append({
+    ...scopeOf(workspace),
+    subject: nameOf(name),
+    status: source,
+    data,
+    durable: true,
+  }).subject!;
 }
 
 function scopeOf({ user }: Workspace): Pick<NewEntry, "kind" | "actor"> {

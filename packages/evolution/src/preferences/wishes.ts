@@ -1,7 +1,8 @@
 // "Always run the tests" is a wish, and "Always the same error" a complaint. Only a command or a request is a wish.
 
 /** An English command starts with a bare verb. Verbs for what happens to one (get, see, fail) are left out. */
-const VERBS = `accept add address allow alphabetize annotate answer append apologize apply archive ask assume attach avoid
+const VERBS =
+  `accept add address allow alphabetize annotate answer append apologize apply archive ask assume attach avoid
   back be begin bill bold book branch bring build bump buy call cancel cc change charge check choose cite clean clear clone
   close comment commit compare compile compress confirm contact convert copy count cover create debug declare default define
   delete deploy describe disable discuss display do document double-check download draft drop edit email enable encrypt

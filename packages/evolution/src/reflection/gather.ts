@@ -58,7 +58,8 @@ export async function gather(workspace: Workspace): Promise<ReflectionInput> {
   const skills: ReflectionInput["skills"] = new Map();
   for (const skill of await readSkills(workspace)) {
     const { state } = await skillStatus(workspace, skill);
-    const usage = state === "enabled" ? usageOf(workspace, skill.name, await parseSkill(skill.content)) : undefined;
+    const usage =
+      state === "enabled" ? usageOf(workspace, skill.name, await parseSkill(skill.content)) : undefined;
     skills.set(skill.name, { state, usage });
   }
   return {

@@ -29,6 +29,9 @@ export function latestReflection(ledger: Ledger, depth?: Depth): ReflectionEntry
 }
 
 export function summariesFor({ ledger, user }: Workspace): string[] {
-  const own = user === undefined ? undefined : ledger.latest<SummaryEntry["data"]>({ kind: USER_SUMMARY, subject: user });
+  const own =
+    user === undefined
+      ? undefined
+      : ledger.latest<SummaryEntry["data"]>({ kind: USER_SUMMARY, subject: user });
   return [latestReflection(ledger, "deep"), own].flatMap((entry) => entry?.data.summary ?? []);
 }

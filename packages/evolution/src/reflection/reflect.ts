@@ -124,7 +124,12 @@ async function run(workspace: Workspace, depth: Depth): Promise<Reflected> {
   repository.signal?.throwIfAborted();
   if (isNew) {
     const scores = Object.fromEntries(assessment.abilities.map(({ name, score }) => [name, score]));
-    const data = { version: 1 as const, scores, advice, ...(depth === "deep" && { modelAdvice, summary, nextTopic, coverage }) };
+    const data = {
+      version: 1 as const,
+      scores,
+      advice,
+      ...(depth === "deep" && { modelAdvice, summary, nextTopic, coverage }),
+    };
     ledger.append<ReflectionEntry["data"]>({
       kind: REFLECTION,
       status: depth,
@@ -141,8 +146,10 @@ async function run(workspace: Workspace, depth: Depth): Promise<Reflected> {
   };
 }
 
+export type AbilityReport = Pick<Assessment, "since" | "until" | "abilities">;
+
 /** The abilities alone. It records no reflection, and asks no model. */
-export async function reportAbilities(options: EvolutionOptions): Promise<Pick<Assessment, "since" | "until" | "abilities">> {
+export async function reportAbilities(options: EvolutionOptions): Promise<AbilityReport> {
   const workspace = await openWorkspace(options);
   const { since, until, abilities } = assess(await gather(workspace), workspace.settings.patternSize);
   return { since, until, abilities };

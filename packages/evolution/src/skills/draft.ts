@@ -34,16 +34,28 @@ export interface Wording {
  * A SKILL.md in the Agent Skills format. Text from a person, a tool or a model is quoted, on one line.
  * It has no `allowed-tools`, with which a harness would run the tools without asking.
  */
-export function draftSkill(name: string, pattern: TaskPattern, material: Material, wording?: Wording): string {
+export function draftSkill(
+  name: string,
+  pattern: TaskPattern,
+  material: Material,
+  wording?: Wording,
+): string {
   const { intent, chain, count, successes } = pattern;
   const { user, tools, requests } = material;
-  const triggers = unique([...material.triggers, ...(wording?.triggers ?? [])]).slice(0, MAX_TRIGGERS).join(", ");
+  const triggers = unique([...material.triggers, ...(wording?.triggers ?? [])])
+    .slice(0, MAX_TRIGGERS)
+    .join(", ");
   const purpose = intent === OTHER ? "Handles a request" : `Handles a request to ${intent.replace("-", " ")}`;
   const summary = wording?.description ?? `${purpose} with ${excerpt(unique(chain).join(", then "), 300)}.`;
   const steps = (wording?.steps ?? unique(chain).map((tool) => ({ tool, instruction: "" }))).map(
     ({ tool, instruction }, at) => {
       const { inputs = [], fields = [] } = tools.find((it) => it.tool === tool) ?? {};
-      const usage = inputs.length > 0 ? ` Usual inputs: ${listOf(inputs)}.` : fields.length > 0 ? ` Its input has ${listOf(fields)}.` : "";
+      const usage =
+        inputs.length > 0
+          ? ` Usual inputs: ${listOf(inputs)}.`
+          : fields.length > 0
+            ? ` Its input has ${listOf(fields)}.`
+            : "";
       return `${at + 1}. Call the ${code(tool)} tool${instruction && `: ${code(instruction)}`}.${usage}`;
     },
   );

@@ -4,7 +4,9 @@ import { decodeText } from "#core";
 const fields = z.object({
   description: z.string().catch(""),
   // A malformed user matches nobody, rather than everybody.
-  metadata: z.object({ triggers: z.string().catch(""), user: z.string().optional().catch("") }).catch({ triggers: "" }),
+  metadata: z
+    .object({ triggers: z.string().catch(""), user: z.string().optional().catch("") })
+    .catch({ triggers: "" }),
 });
 
 export interface SkillText {

@@ -70,7 +70,10 @@ export interface EnableOptions extends SkillOptions {
 export async function enableSkill(options: EnableOptions): Promise<Skill> {
   const { name, confirm = () => true, cwd: from = process.cwd() } = options;
   if (typeof options.key !== "string" || options.key === "") {
-    throw new GateError("Enabling a skill takes a signature.", `Give the key of a signer in ${SIGNERS_PATH}.`);
+    throw new GateError(
+      "Enabling a skill takes a signature.",
+      `Give the key of a signer in ${SIGNERS_PATH}.`,
+    );
   }
   const key = resolveUserPath(from, options.key);
   const workspace = await openWorkspace(options);
@@ -79,7 +82,10 @@ export async function enableSkill(options: EnableOptions): Promise<Skill> {
   if (skill.verdict === "reject") return skill;
   await assertCanEnable(workspace, skill);
   if (!(await confirm(skill))) {
-    throw new GateError("Nothing was signed.", "Edit the skill, or delete it with `fitness-gate skill delete`.");
+    throw new GateError(
+      "Nothing was signed.",
+      "Edit the skill, or delete it with `fitness-gate skill delete`.",
+    );
   }
 
   const before = latestEntry(workspace, name) ?? addEntry(workspace, name, "proposed");
@@ -125,8 +131,12 @@ export async function deleteSkill(workspace: Workspace, name: string): Promise<v
 async function findSkill(workspace: Workspace, name: string): Promise<StoredSkill> {
   if (!(await readSkill(workspace, name))) proposeSkills(workspace);
   const stored = await requireSkill(workspace, name);
-  if (workspace.user === undefined || isVisible((await parseSkill(stored.content)).user, workspace.user)) return stored;
-  throw new GateError(`The skill "${name}" belongs to another user.`, "Leave out `user` to act as the person who signs.");
+  if (workspace.user === undefined || isVisible((await parseSkill(stored.content)).user, workspace.user))
+    return stored;
+  throw new GateError(
+    `The skill "${name}" belongs to another user.`,
+    "Leave out `user` to act as the person who signs.",
+  );
 }
 
 async function assertCanEnable(workspace: Workspace, { name, path, triggers }: Skill): Promise<void> {
@@ -157,5 +167,15 @@ async function describe(workspace: Workspace, stored: StoredSkill, withReviewer:
   });
   const { description, triggers, user } = await parseSkill(content);
   const usage = usageOf(workspace, name, { triggers, user });
-  return { name, path, ...(await skillStatus(workspace, stored)), description, triggers, user, usage, ...result, text };
+  return {
+    name,
+    path,
+    ...(await skillStatus(workspace, stored)),
+    description,
+    triggers,
+    user,
+    usage,
+    ...result,
+    text,
+  };
 }

@@ -26,22 +26,37 @@ export function materialOf(
   enoughUsers: number,
 ): Material {
   /** The texts that the draft's readers may see, the most frequent first. */
-  const quotable = (tasks: readonly Task[], textsOf: (task: Task) => string[], enough = enoughUsers): string[] => {
+  const quotable = (
+    tasks: readonly Task[],
+    textsOf: (task: Task) => string[],
+    enough = enoughUsers,
+  ): string[] => {
     const uses = tasks.flatMap((task) => unique(textsOf(task)).map((text) => ({ text, owner: task.user })));
     return [...groupBy(uses, ({ text }) => text)]
-      .filter(([, same]) => mayRead(readersOf(same.map(({ owner }) => owner), enough), user))
+      .filter(([, same]) =>
+        mayRead(
+          readersOf(
+            same.map(({ owner }) => owner),
+            enough,
+          ),
+          user,
+        ),
+      )
       .sort(([, a], [, b]) => b.length - a.length)
       .map(([text]) => text);
   };
   const good = samples.filter(({ success }) => success);
   const tools = unique([...chain, ...good.flatMap((task) => task.chain)]).map((tool) => {
-    const inputsOf = ({ inputs = [] }: Task): string[] => inputs.flatMap(([name, input]) => (name === tool ? input : []));
+    const inputsOf = ({ inputs = [] }: Task): string[] =>
+      inputs.flatMap(([name, input]) => (name === tool ? input : []));
     // A field that two users' calls have comes from the tool's schema.
     const fields = quotable(good, (task) => inputsOf(task).flatMap(fieldsOf), 2);
     return { tool, inputs: quotable(good, inputsOf).slice(0, MAX_EXAMPLES), fields };
   });
   const allowed = quotable(samples, ({ keywords }) => keywords);
-  const triggers = triggersOf(samples, !domainGuessed).filter((word) => isDomainWord(word) || allowed.includes(word));
+  const triggers = triggersOf(samples, !domainGuessed).filter(
+    (word) => isDomainWord(word) || allowed.includes(word),
+  );
   return {
     user,
     triggers: triggers.slice(0, MAX_TRIGGERS),

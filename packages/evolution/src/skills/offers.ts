@@ -17,7 +17,12 @@ export interface Offer {
   count: number;
 }
 
-export function addOffer({ ledger }: Workspace, skill: string, pattern: TaskPattern, user: string | undefined): void {
+export function addOffer(
+  { ledger }: Workspace,
+  skill: string,
+  pattern: TaskPattern,
+  user: string | undefined,
+): void {
   const { intent, domain, chain, count } = pattern;
   const data: Offer = { skill, intent, domain, tools: unique(chain), count };
   ledger.append({ kind: OFFER, subject: skill, status: "due", actor: user, data });

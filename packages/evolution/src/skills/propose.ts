@@ -68,7 +68,12 @@ function cameFrom({ chain }: Origin, pattern: TaskPattern): boolean {
   return groupChains(centres).length === 1 || pattern.variants.some((it) => toolSetOf(it) === tools);
 }
 
-function propose(workspace: Workspace, pattern: TaskPattern, samples: readonly Task[], user: string | undefined): string {
+function propose(
+  workspace: Workspace,
+  pattern: TaskPattern,
+  samples: readonly Task[],
+  user: string | undefined,
+): string {
   const isTaken = (name: string): boolean =>
     latestEntry(workspace, name) !== undefined || existsSync(skillPath(workspace, name));
   const stem = nameFor(pattern);
@@ -79,7 +84,10 @@ function propose(workspace: Workspace, pattern: TaskPattern, samples: readonly T
   const content = Buffer.from(draftSkill(name, pattern, material));
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content, { flag: "wx" });
-  addEntry(workspace, name, "proposed", { origin: { ...originOf(pattern), user }, sha256: digestOf(content) });
+  addEntry(workspace, name, "proposed", {
+    origin: { ...originOf(pattern), user },
+    sha256: digestOf(content),
+  });
   addOffer(workspace, name, pattern, user ?? samples[0]?.user);
   return name;
 }

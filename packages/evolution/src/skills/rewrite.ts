@@ -30,11 +30,17 @@ export async function rewriteDrafts(
     if (left-- === 0) return;
     const samples = tasksById(ledger, pattern.latest);
     const material = materialOf(pattern, samples, entry.data.origin.user, settings.patternSize);
-    const { answer } = await askForJson(workspace, promptFor(pattern, material), wordingSchema(material), deadline);
+    const { answer } = await askForJson(
+      workspace,
+      promptFor(pattern, material),
+      wordingSchema(material),
+      deadline,
+    );
     if (!answer) return;
     ledger.transaction(() => {
       // A person may have edited, signed or deleted it while the model wrote.
-      if (latestEntry(workspace, name)?.id !== entry.id || !readFileSync(stored.path).equals(stored.content)) return;
+      if (latestEntry(workspace, name)?.id !== entry.id || !readFileSync(stored.path).equals(stored.content))
+        return;
       writeFileSync(stored.path, draftSkill(name, pattern, material, answer));
       addEntry(workspace, name, "proposed");
     });
@@ -54,7 +60,14 @@ function promptFor({ intent, domain, chain }: TaskPattern, { requests, tools }: 
 /** A step with a tool that no task called is invented. */
 function wordingSchema({ tools }: Material) {
   const line = (maxLength: number) =>
-    z.string().transform((text) => excerpt(text, maxLength)).pipe(z.string().regex(/\p{L}/u));
+    z
+      .string()
+      .transform((text) => excerpt(text, maxLength))
+      .pipe(z.string().regex(/\p{L}/u));
   const step = z.object({ tool: z.enum(tools.map(({ tool }) => tool)), instruction: line(300) });
-  return z.object({ description: line(300), steps: z.array(step).min(1).max(12), triggers: z.array(line(32)).catch([]) });
+  return z.object({
+    description: line(300),
+    steps: z.array(step).min(1).max(12),
+    triggers: z.array(line(32)).catch([]),
+  });
 }

@@ -28,7 +28,12 @@ export function recordUses({ ledger }: Workspace, skills: readonly { name: strin
 /** `undefined` for a skill that was never enabled. */
 export function usageOf(workspace: Workspace, name: string, scope: Scope): Usage | undefined {
   const { ledger } = workspace;
-  const [first] = ledger.list<SkillEntry["data"]>({ kind: SKILL, subject: name, status: "enabled", limit: 1 });
+  const [first] = ledger.list<SkillEntry["data"]>({
+    kind: SKILL,
+    subject: name,
+    status: "enabled",
+    limit: 1,
+  });
   return (
     first && {
       uses: ledger.count({ kind: SKILL_USE, subject: name }),
@@ -41,9 +46,11 @@ export function usageOf(workspace: Workspace, name: string, scope: Scope): Usage
 /** How the latest tasks of a range went, of those that a skill would be given to. */
 export function outcomesOf({ ledger }: Workspace, { triggers, user }: Scope, range: Query): Outcomes {
   const needles = triggers.map(needleOf);
-  const tasks = [...readTasks(ledger, { ...range, newestFirst: true, limit: MAX_TASKS_READ })].filter((task) => {
-    const phrases = new Phrases([task.request, ...task.keywords].join(" "));
-    return isVisible(user, task.user) && needles.some((needle) => phrases.find(needle) !== -1);
-  });
+  const tasks = [...readTasks(ledger, { ...range, newestFirst: true, limit: MAX_TASKS_READ })].filter(
+    (task) => {
+      const phrases = new Phrases([task.request, ...task.keywords].join(" "));
+      return isVisible(user, task.user) && needles.some((needle) => phrases.find(needle) !== -1);
+    },
+  );
   return { tasks: tasks.length, successes: countOf(tasks, ({ success }) => success) };
 }

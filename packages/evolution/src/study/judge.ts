@@ -6,7 +6,8 @@ const MIN_WORDS = 8;
 /** A note must differ from each earlier one in more than this share of its words. */
 const MIN_NEW_SHARE = 0.25;
 
-const PLACEHOLDER = /\{\{.*?\}\}|[[<{](?:insert|your|add|topic|placeholder|todo|tbd)\b[^\]>}]*[\]>}](?!\()|lorem ipsum|(?:^|:)[\s*-]*(?:TODO|TBD|待补充|待填写)[\s.。]*$/im;
+const PLACEHOLDER =
+  /\{\{.*?\}\}|[[<{](?:insert|your|add|topic|placeholder|todo|tbd)\b[^\]>}]*[\]>}](?!\()|lorem ipsum|(?:^|:)[\s*-]*(?:TODO|TBD|待补充|待填写)[\s.。]*$/im;
 const CODE = /```[^]*?```|`[^`\n]*`/g;
 /** A heading, or a label with nothing after it. */
 const FRAME = /^\s*#.*|^.*[:：][\s*.…_-]*$/gm;
@@ -24,7 +25,8 @@ export function findFlaw(note: string, given: string, earlier: readonly string[]
   if (ownWords(note).length < MIN_WORDS) return "empty";
   const words = ownWords(note.replace(FRAME, ""));
   if (words.length < MIN_WORDS) return "templated";
-  const repeats = (other: Set<string>): boolean => countOf(words, (word) => !other.has(word)) <= words.length * MIN_NEW_SHARE;
+  const repeats = (other: Set<string>): boolean =>
+    countOf(words, (word) => !other.has(word)) <= words.length * MIN_NEW_SHARE;
   return earlier.map(stemsOf).some(repeats) ? "repeated" : undefined;
 }
 

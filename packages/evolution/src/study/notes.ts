@@ -29,7 +29,9 @@ export interface Note extends Omit<NoteData, "version"> {
 export function readNotes(ledger: Ledger, query: Query = {}): Note[] {
   return ledger
     .list<NoteData>({ ...query, ...NOTES, newestFirst: true })
-    .flatMap(({ id, at, data: { version, ...note } }) => (version === 1 ? { id, at: isoTime(at), ...note } : []));
+    .flatMap(({ id, at, data: { version, ...note } }) =>
+      version === 1 ? { id, at: isoTime(at), ...note } : [],
+    );
 }
 
 /** The study notes, newest first. */

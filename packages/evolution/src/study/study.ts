@@ -49,14 +49,18 @@ export async function reportStudy(options: EvolutionOptions): Promise<StudyRepor
 export function studyStatus(workspace: Workspace): StudyStatus {
   const { ledger, settings } = workspace;
   if (!hasModel(workspace)) {
-    return { on: false, reason: "It needs a model: the policy's evolution.model, or one that the harness passes." };
+    return {
+      on: false,
+      reason: "It needs a model: the policy's evolution.model, or one that the harness passes.",
+    };
   }
   if (!settings.study) return { on: false, reason: "The policy has no evolution.study." };
   const [next] = topicsToStudy(workspace);
   if (!next) return { on: false, reason: "The policy's evolution.study.roles names no topic." };
   const { everyMinutes } = settings.study;
   const last = ledger.latest({ kind: STUDY });
-  const wait = (last?.status === NOTES.status ? everyMinutes : Math.min(everyMinutes, RETRY_MINUTES)) * MINUTE;
+  const wait =
+    (last?.status === NOTES.status ? everyMinutes : Math.min(everyMinutes, RETRY_MINUTES)) * MINUTE;
   // An entry from a clock that ran ahead must not put it off.
   const due = last && last.at <= ledger.now() + wait ? last.at + wait : ledger.now();
   return { on: true, next, due: isoTime(due), rejected: last?.reason };
@@ -88,12 +92,19 @@ export async function studyIfDue(workspace: Workspace, deadline: number): Promis
     ledger.append({ kind: STUDY, subject: topic, status: "rejected", reason });
     return { studied: false, cause: "rejected", reason };
   }
-  ledger.append<NoteData>({ ...NOTES, subject: topic, data: { version: 1, ...status.next, paragraphs }, durable: true });
+  ledger.append<NoteData>({
+    ...NOTES,
+    subject: topic,
+    data: { version: 1, ...status.next, paragraphs },
+    durable: true,
+  });
   return { studied: true, note: readNotes(ledger, { limit: 1 })[0]! };
 }
 
 /** Masked whole, since a key may span lines. */
 function paragraphsOf(text: string): string[] {
-  const lines = mask(text).split("\n").filter((line) => line.trim() !== "");
+  const lines = mask(text)
+    .split("\n")
+    .filter((line) => line.trim() !== "");
   return lines.slice(0, MAX_PARAGRAPHS).map((line) => excerpt(line, MAX_PARAGRAPH_LENGTH));
 }

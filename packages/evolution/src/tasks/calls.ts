@@ -24,7 +24,9 @@ export function callsOf(
     ({ subject = "" }) => subject,
   );
   const inputs = [...byTool].slice(0, MAX_TOOLS).flatMap(([tool, own]) => {
-    const texts = unique(own.map(({ data: { input } }) => (typeof input === "string" ? input : JSON.stringify(input))));
+    const texts = unique(
+      own.map(({ data: { input } }) => (typeof input === "string" ? input : JSON.stringify(input))),
+    );
     return texts.slice(0, MAX_INPUTS).map((text): [string, string] => [tool, excerpt(text, 160)]);
   });
   const result = calls[0] && ledger.latest({ kind: "result", ref: calls[0].id });

@@ -83,7 +83,13 @@ function candidates({ ledger, user }: Workspace): Task[] {
   for (const task of recentTasks(ledger).reverse()) {
     const { intent, domain, word, chain } = groupingOf(task);
     // Tasks that no rule recognises may be unalike, so each is a candidate of its own.
-    const key = JSON.stringify([intent, domain, word, withoutRepeats(chain), domain === OTHER && task.request]);
+    const key = JSON.stringify([
+      intent,
+      domain,
+      word,
+      withoutRepeats(chain),
+      domain === OTHER && task.request,
+    ]);
     if (isVisible(task.user, user) && !byGrouping.has(key)) byGrouping.set(key, task);
   }
   return [...byGrouping.values()].slice(0, MAX_CANDIDATES);

@@ -105,7 +105,10 @@ async function store(
 /** Drafts the skill of the pattern that this task completes. A model that has just failed is not asked again. */
 async function draftIfNew(workspace: Workspace, id: number, askModel: boolean): Promise<void> {
   const patterns = findTaskPatterns(recentTasks(workspace.ledger), workspace.settings.patternSize);
-  const drafts = proposeSkills(workspace, patterns.filter(({ latest }) => latest.includes(id)));
+  const drafts = proposeSkills(
+    workspace,
+    patterns.filter(({ latest }) => latest.includes(id)),
+  );
   const added = [...drafts].filter(([, name]) => latestEntry(workspace, name)!.id > id);
   if (askModel) await rewriteDrafts(workspace, added);
 }

@@ -29,9 +29,7 @@ export const evolutionSection = z
         timeoutSeconds: seconds.default(30).describe("How long an answer may take before the rules decide."),
       })
       .optional()
-      .describe(
-        "A model that groups tasks, infers preferences, words skill drafts, studies and reflects.",
-      ),
+      .describe("A model that groups tasks, infers preferences, words skill drafts, studies and reflects."),
     study: z
       .strictObject({
         roles: z

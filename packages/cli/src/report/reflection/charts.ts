@@ -9,7 +9,7 @@ const VERDICTS = { approve: "approve", review: "review", reject: "reject", error
 const round = (value: number): number => Math.round(value * 10) / 10;
 
 /** An ability without data has a dashed spoke and no point, since a point at the centre would read as 0. */
-export function radarChart({ abilities }: Reflection): string {
+export function radarChart({ abilities }: Pick<Reflection, "abilities">): string {
   const place = (index: number, share: number): [x: number, y: number] => {
     const angle = (2 * Math.PI * index) / abilities.length;
     const distance = RADAR.radius * share;

@@ -1,7 +1,5 @@
 import { printable } from "#core";
-import type { Reflection } from "#evolution";
-import { radarChart, verdictChart } from "./charts.js";
-import { outlineOf, type Block, type Section } from "./outline.js";
+import type { Block, Outline, Section } from "./outline.js";
 
 const STYLE = `
 :root { color-scheme: light dark; --ink: #1c2128; --soft: #59636e; --line: #d5dbe1; --paper: #fff; --accent: #1f63c6; }
@@ -35,9 +33,11 @@ svg { display: block; font-size: 13px; fill: var(--ink); }
 `;
 const LONG_CELL = 24;
 
+/** SVG, by the name under which a section asks for it. */
+export type Charts = Partial<Record<NonNullable<Section["chart"]>, string>>;
+
 /** One page with no script and no link. Its content policy holds even if some text were not escaped. */
-export function renderHtml(reflection: Reflection): string {
-  const { title, summary, sections } = outlineOf(reflection);
+export function renderHtml({ title, summary, sections }: Outline, charts: Charts): string {
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -50,19 +50,19 @@ export function renderHtml(reflection: Reflection): string {
 <body>
 <header><h1>${escape(title)}</h1><p>${escape(summary)}</p></header>
 <main>
-${sections.map((it) => `<section>\n<h2>${escape(it.title)}</h2>\n${contentOf(it, reflection)}\n</section>`).join("\n")}
+${sections.map((it) => `<section>\n<h2>${escape(it.title)}</h2>\n${contentOf(it, charts)}\n</section>`).join("\n")}
 </main>
 </body>
 </html>`;
 }
 
-function contentOf({ chart, blocks }: Section, reflection: Reflection): string {
+function contentOf({ chart, blocks }: Section, charts: Charts): string {
   const text = blocks.map(write).join("\n");
-  if (chart === "abilities") return `<div class="beside">${radarChart(reflection)}${text}</div>`;
-  const bars = chart === "verdicts" && verdictChart(reflection);
-  return bars
-    ? `<div class="scroll">${bars}</div><details><summary>As a table</summary>${text}</details>`
-    : text;
+  const drawing = chart && charts[chart];
+  if (!drawing) return text;
+  return chart === "abilities"
+    ? `<div class="beside">${drawing}${text}</div>`
+    : `<div class="scroll">${drawing}</div><details><summary>As a table</summary>${text}</details>`;
 }
 
 function write(block: Block): string {

@@ -1,5 +1,6 @@
 import { plural } from "#core";
-import type { Reflection } from "#evolution";
+import type { AbilityReport, Reflection, StudyReport } from "#evolution";
+import { USAGE_HEAD, usageCells } from "../skills.js";
 import { sourceBlocks } from "./sources.js";
 
 const MAX_FUNCTIONS = 15;
@@ -21,30 +22,45 @@ export interface Outline {
 
 /** What every format says, in one place. A section with nothing to say is left out, or says "no data". */
 export function outlineOf(reflection: Reflection): Outline {
-  const { depth, since, until, read, advice, notices, abilities } = reflection;
+  const { depth, since, until, read, advice, notices, summary, study } = reflection;
   const counts = [
     plural(read.tasks, "task"),
     plural(read.calls, "tool call"),
     plural(read.verdicts, "verdict"),
+    ...(read.notes > 0 ? [plural(read.notes, "note")] : []),
   ];
-  const scores = abilities.map(({ name, score, part, whole, measure }) =>
-    score === null ? [name, "no data", ""] : [name, `${score}%`, `${part} of ${whole} ${measure}`],
-  );
   const sections: Section[] = [
-    { title: "Abilities", chart: "abilities", blocks: table(["Ability", "Score", "Evidence"], scores) },
+    abilitySection(reflection),
+    { title: "A model's summary", blocks: summary ? [summary] : [] },
     { title: "Advice", blocks: [...(advice.length > 0 ? [{ items: advice }] : []), ...notices] },
     { title: "Verdicts over time", chart: "verdicts", blocks: verdicts(reflection) },
     { title: "What each layer caught", blocks: layers(reflection) },
     { title: "Sources of replies", blocks: sourceBlocks(reflection) },
     { title: "Lessons", blocks: lessons(reflection) },
     { title: "Patterns", blocks: patterns(reflection) },
+    { title: "Enabled skills", blocks: skills(reflection) },
     { title: "Blind spots", blocks: blindSpots(reflection) },
+    { title: "Study", blocks: studyPlan(study) },
   ];
   return {
     title: `${depth === "deep" ? "Deep" : "Quick"} reflection`,
     summary: `${counts.join(", ")}, from ${since.slice(0, 10)} to ${minuteOf(until)} UTC.`,
     sections: sections.filter(({ blocks }) => blocks.length > 0),
   };
+}
+
+export function outlineOfAbilities(report: AbilityReport): Outline {
+  const summary = `From ${report.since.slice(0, 10)} to ${minuteOf(report.until)} UTC.`;
+  return { title: "The agent", summary, sections: [abilitySection(report)] };
+}
+
+export function outlineOfStudy({ study, notes }: StudyReport): Outline {
+  const written = notes.map(({ topic, role, source, at, paragraphs }) => ({
+    title: topic,
+    blocks: [`Written by a model at ${minuteOf(at)} UTC. Topic from: ${role ?? source}.`, ...paragraphs],
+  }));
+  const sections = [{ title: "Next", blocks: studyPlan(study) }, ...written];
+  return { title: "Study", summary: `${plural(notes.length, "note")}.`, sections };
 }
 
 export function periodLabel(from: string, hours: number): string {
@@ -57,6 +73,29 @@ function minuteOf(time: string): string {
 
 function table(head: string[], rows: (string | number)[][]): Block[] {
   return rows.length > 0 ? [{ head, rows: rows.map((row) => row.map(String)) }] : [];
+}
+
+function abilitySection({ abilities }: AbilityReport): Section {
+  const scores = abilities.map(({ name, score, part, whole, measure }) =>
+    score === null ? [name, "no data", ""] : [name, `${score}%`, `${part} of ${whole} ${measure}`],
+  );
+  return { title: "Abilities", chart: "abilities", blocks: table(["Ability", "Score", "Evidence"], scores) };
+}
+
+function studyPlan(study: StudyReport["study"]): Block[] {
+  if (!study.on) return [`Study is off. ${study.reason}`];
+  const { next, due, rejected } = study;
+  return [
+    `Next topic: ${next.topic} (${next.source}), due at ${minuteOf(due)} UTC.`,
+    ...(rejected ? [`The last attempt did not count. ${rejected}`] : []),
+  ];
+}
+
+function skills(reflection: Reflection): Block[] {
+  return table(
+    ["Skill", ...USAGE_HEAD],
+    reflection.skills.map((it) => [it.name, ...usageCells(it)]),
+  );
 }
 
 function verdicts({ timeline: { hours, periods } }: Reflection): Block[] {
