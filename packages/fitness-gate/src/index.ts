@@ -44,3 +44,5 @@ export * from "./verdict/awaits-person.js";
 export * from "./verdict/verdict.js";
 export * from "./verdict/waivers.js";
 export * from "./verify-branch.js";
+export * from "./try-scenarios.js";
+export type { Trial } from "#reachability";

@@ -12,3 +12,4 @@ export * from "./table.js";
 export { recordScenario, withRecorder } from "./record.js";
 export { scenarioPath } from "./scenario/load.js";
 export { isBeyondDocumentation } from "./judge/relevance.js";
+export { runTrial, type Trial } from "./trial.js";

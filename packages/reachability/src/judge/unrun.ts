@@ -3,6 +3,7 @@ import { groupBy, listSome, plural, type Finding } from "#core";
 import type { Caller, FunctionLocation, RouteStep, UnmeasuredReason } from "../evidence.js";
 import type { MeasuredFunction } from "../measured-functions.js";
 import { createFinding } from "../rules.js";
+import { scenarioPath } from "../scenario/load.js";
 import type { UnrunFunction } from "./compare.js";
 import type { Excuse } from "./demand.js";
 import { ADD_SCENARIO, scenarioNames, subjectOf, TOOL } from "./functions.js";
@@ -42,7 +43,7 @@ export function unrunFinding({ rule, after, before }: UnrunFunction, explanation
     ignored.length > 0 && `Not counted: ${listSome(ignored, 2)}.`,
   ];
   const startFrom =
-    scenario === undefined ? "" : ` Start from ${scenarioNames([scenario])}, which comes closest.`;
+    scenario === undefined ? "" : ` Start from ${scenarioNames([scenario])}, which comes closest: copy ${scenarioPath(scenario)} to a new name, and change its input, its \`model\` if it has one, and what it expects.`;
   return createFinding(isNew ? "never-ran" : "no-longer-runs", {
     file,
     line,
