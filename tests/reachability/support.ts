@@ -12,15 +12,14 @@ export const scenario = (name, fields) => ({
   [`.fitness-gate/scenarios/${name}.json`]: { command: "cli", ...fields },
 });
 
-const TOOLS = "esbuild tsx typescript ts-node openai @types/node @ts-morph/common @anthropic-ai/sdk".split(
-  " ",
-);
+const COMPILERS = "esbuild tsx typescript ts-node @types/node @ts-morph/common".split(" ");
+const MODEL_CLIENTS = "openai @anthropic-ai/sdk @google/genai ai @ai-sdk/openai".split(" ");
 const PROGRAMS = "esbuild tsx tsc ts-node".split(" ");
 
 /** A checkout links each package, so a few of them cost far less than all. */
 function linkTools(modules) {
   const own = join(ROOT, "node_modules");
-  for (const name of [...TOOLS, ...PROGRAMS.map((it) => `.bin/${it}`)]) {
+  for (const name of [...COMPILERS, ...MODEL_CLIENTS, ...PROGRAMS.map((it) => `.bin/${it}`)]) {
     const target = join(own, name);
     mkdirSync(dirname(join(modules, name)), { recursive: true });
     symlinkSync(name.startsWith(".") ? readlinkSync(target) : target, join(modules, name));

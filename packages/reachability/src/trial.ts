@@ -35,7 +35,11 @@ export async function runTrial(patch: Patch, options: TrialOptions): Promise<Tri
   const scenarios = await loadScenarios(sources.snapshot);
   const tried = [...scenarios].filter((entry) => definingFiles(...entry).some((it) => paths.includes(it)));
   if (tried.length === 0) {
-    const example = { command: Object.keys(setup.scenarios.commands)[0], args: ["..."], expect: { stdout: "..." } };
+    const example = {
+      command: Object.keys(setup.scenarios.commands)[0],
+      args: ["..."],
+      expect: { stdout: "..." },
+    };
     throw new GateError(
       "The change adds no scenario.",
       `Add the file ${scenarioPath("NAME")} to it, such as ${JSON.stringify(example)}.`,
@@ -43,11 +47,13 @@ export async function runTrial(patch: Patch, options: TrialOptions): Promise<Tri
   }
   const checkout = await options.checkout();
   const { failure } = checkout;
-  if (failure) throw new GateError(describeBuildFailure(failure), `Fix the ${failure.stage}, then try again.`);
+  if (failure)
+    throw new GateError(describeBuildFailure(failure), `Fix the ${failure.stage}, then try again.`);
   const production = await measurer.productionOf(patch.after, setup);
   const context = { checkout, sources, settings: setup.scenarios, production };
   const records: ScenarioRecord[] = [];
-  for (const [name, scenario] of tried) records.push(recordOf(name, await attemptScenario(scenario, context)));
+  for (const [name, scenario] of tried)
+    records.push(recordOf(name, await attemptScenario(scenario, context)));
   const added = new Set(changes.filter((it) => !it.before).map(({ path }) => path));
   const measurement = discountStagedRuns(measurementOf(records), { scenarios, added, production });
 

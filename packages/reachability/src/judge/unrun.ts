@@ -43,7 +43,9 @@ export function unrunFinding({ rule, after, before }: UnrunFunction, explanation
     ignored.length > 0 && `Not counted: ${listSome(ignored, 2)}.`,
   ];
   const startFrom =
-    scenario === undefined ? "" : ` Start from ${scenarioNames([scenario])}, which comes closest: copy ${scenarioPath(scenario)} to a new name, and change its input, its \`model\` if it has one, and what it expects.`;
+    scenario === undefined
+      ? ""
+      : ` Start from ${scenarioNames([scenario])}, which comes closest: copy ${scenarioPath(scenario)} to a new name, and change its input, its \`model\` if it has one, and what it expects.`;
   return createFinding(isNew ? "never-ran" : "no-longer-runs", {
     file,
     line,

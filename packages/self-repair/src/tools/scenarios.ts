@@ -1,5 +1,17 @@
 // What `self_modify` offers an agent that must show that its new code runs.
-import { blocks, decodeText, formatLocation, GateError, listSome, printable, printableLines, readTreeFile, resolvePatch, SCENARIOS_DIRECTORY, type Repository } from "#core";
+import {
+  blocks,
+  decodeText,
+  formatLocation,
+  GateError,
+  listSome,
+  printable,
+  printableLines,
+  readTreeFile,
+  resolvePatch,
+  SCENARIOS_DIRECTORY,
+  type Repository,
+} from "#core";
 import { tryScenarios, type Report, type Trial } from "#fitness-gate";
 import { landedTip } from "../policy.js";
 import { clip } from "./paging.js";
@@ -9,7 +21,9 @@ const MAX_FUNCTIONS_LISTED = 30;
 
 /** Runs the scenarios that a proposed commit adds. One that fails makes the call fail. */
 export async function tryProposal(repository: Repository, head: string): Promise<string> {
-  const trial = await tryScenarios(await resolvePatch(repository, { base: await landedTip(repository), head }));
+  const trial = await tryScenarios(
+    await resolvePatch(repository, { base: await landedTip(repository), head }),
+  );
   const text = describeTrial(trial);
   if (trial.scenarios.some(({ status }) => status !== "passed"))
     throw new GateError(text, "Fix the scenario or the code, and send all of the change again.");
@@ -44,7 +58,11 @@ export async function scenarioAdvice(repository: Repository, { findings, tree }:
   const path = `${SCENARIOS_DIRECTORY}/${closest}.json`;
   const example = closest && (await readTreeFile(repository, tree!, path));
   if (!example) return advice;
-  return [...advice, printable(`Start from a copy of ${path}:`), ...quote(clip(decodeText(example).trim(), MAX_EXAMPLE_LENGTH))];
+  return [
+    ...advice,
+    printable(`Start from a copy of ${path}:`),
+    ...quote(clip(decodeText(example).trim(), MAX_EXAMPLE_LENGTH)),
+  ];
 }
 
 /** Quoted text never starts a line, so it cannot pose as the gate's own words. */
