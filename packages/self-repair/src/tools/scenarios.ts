@@ -12,7 +12,7 @@ import {
   SCENARIOS_DIRECTORY,
   type Repository,
 } from "#core";
-import { tryScenarios, type Report, type Trial } from "#fitness-gate";
+import { tryScenarios, type Proposal, type Report, type Trial } from "#fitness-gate";
 import { landedTip } from "../policy.js";
 import { clip } from "./paging.js";
 
@@ -20,7 +20,7 @@ const MAX_EXAMPLE_LENGTH = 2000;
 const MAX_FUNCTIONS_LISTED = 30;
 
 /** Runs the scenarios that a proposed commit adds. One that fails makes the call fail. */
-export async function tryProposal(repository: Repository, head: string): Promise<string> {
+export async function tryProposal(repository: Repository, { head }: Proposal): Promise<string> {
   const trial = await tryScenarios(
     await resolvePatch(repository, { base: await landedTip(repository), head }),
   );

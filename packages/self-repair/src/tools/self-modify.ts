@@ -5,6 +5,7 @@ import { defineTool, required, type ToolContext } from "./definition.js";
 import { diff, history } from "./history.js";
 import { pagingParameters } from "./paging.js";
 import { commitProposal, proposalParameters } from "./proposal.js";
+import { tryProposal } from "./scenarios.js";
 import { gateRefusal, judge, submit } from "./submit.js";
 
 const parameters = z.object({
@@ -25,6 +26,11 @@ export const selfModify = defineTool(
   parameters,
   {
     check: { summary: "judge a change, and land nothing", aliases: ["validate", "dry_run"], run: check },
+    try: {
+      summary: "run only the scenarios that a change adds; show their output, and which new functions ran",
+      run: async (input, context) =>
+        tryProposal(context.repository, await propose(input, "Try a scenario", context)),
+    },
     submit: {
       summary: "judge a change, have a person confirm it, and land it; it runs after a restart",
       async run(input, context) {

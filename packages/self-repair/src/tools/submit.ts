@@ -12,6 +12,7 @@ import { landedTip } from "../policy.js";
 import type { StoredRequest } from "../requests/store.js";
 import { obtainConfirmation } from "./confirm.js";
 import type { ToolContext } from "./definition.js";
+import { scenarioAdvice } from "./scenarios.js";
 import { dropProposal, saveProposal } from "./proposal-branches.js";
 
 /** Signatures and waivers expire, so a verdict that has waited longer than this is not landed on. */
@@ -72,8 +73,10 @@ async function assertChanges(
 
 export async function gateRefusal(
   report: Report,
-  { repository: { root: cwd, signal }, withLessons }: ToolContext,
+  { repository, withLessons }: ToolContext,
   remedy = "Nothing has landed. Fix the change, and send all of it again.",
 ): Promise<GateError> {
-  return new GateError(renderForAgent((await withLessons?.(report, { cwd, signal })) ?? report), remedy);
+  const { root: cwd, signal } = repository;
+  const findings = renderForAgent((await withLessons?.(report, { cwd, signal })) ?? report);
+  return new GateError([findings, ...(await scenarioAdvice(repository, report))].join("\n"), remedy);
 }
