@@ -5,10 +5,12 @@ import { nameOf } from "../../packages/cli/src/command.js";
 import { COMMANDS } from "../../packages/cli/src/commands/index.js";
 import { cli, ROOT, tempDir } from "../support/index.js";
 
-test("--help names every command, and a command's help its options", async () => {
+test("--help groups every command by who uses it, and a command's help names its options", async () => {
   const [all, one] = await Promise.all([cli(ROOT, ["--help"]), cli(ROOT, ["check", "--help"])]);
   expect([all.status, one.status]).toEqual([0, 0]);
-  for (const command of COMMANDS) expect(all.stdout).toContain(`fitness-gate ${nameOf(command)}`);
+  for (const command of COMMANDS) expect(all.stdout).toMatch(new RegExp(`^  ${nameOf(command)} `, "m"));
+  expect(all.stdout).toMatch(/^For the person who signs:\n(  .*\n)*  approve /m);
+  expect(all.stdout.split("\n").filter((line) => line.length > 100)).toEqual([]);
   expect(one.stdout).toContain("--worktree");
 });
 

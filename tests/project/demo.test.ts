@@ -1,6 +1,14 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT, run, tempDir } from "../support/index.js";
+
+/** Without what depends on the commits' ids, on the machine's sandbox and on the width of the picture. */
+const steady = (text) =>
+  text
+    .replace(/\w+\.\.\w+|, (under bubblewrap|in a scrubbed).*/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 
 test("the demo pushes five patches, and leaves nothing behind", async () => {
   const TMPDIR = tempDir();
@@ -17,5 +25,9 @@ test("the demo pushes five patches, and leaves nothing behind", async () => {
   );
   expect(d).toMatch(/APPROVE[^]*signed by owner@example.com/);
   expect(e).toMatch(/APPROVE[^]*reachability +passed/);
+
+  const picture = readFileSync(join(ROOT, "docs/refusal.svg"), "utf8").replace(/<[^>]*>/g, "");
+  expect(steady(a), "`npm run picture` draws the README's picture again").toContain(steady(picture));
+  expect(steady(picture)).toContain("orphan (reject)");
   expect(readdirSync(TMPDIR).filter((name) => name !== "node-compile-cache")).toEqual([]);
 });

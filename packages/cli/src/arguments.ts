@@ -9,19 +9,24 @@ interface Invocation {
   values: Record<string, unknown>;
 }
 
+/** Told of each command that the line names, and of the one that is to run. */
+interface Listener {
+  enter: (command: Command) => void;
+  choose: (invocation: Invocation) => void;
+}
+
 const MAX_HELP_WIDTH = 100;
 const CWD: Option = { type: "string", describe: "Run as if started in this directory" };
 
-/** Turns a command line into a command and its values, or into the help that it asks for. */
+/** Turns a command line into a command and its values, or into the help that it asks for, and on which command. */
 export function parseArguments(
   commands: readonly Command[],
   argv: readonly string[],
-): Invocation | { help: string } {
+): Invocation | { help: string; topic: Command | undefined } {
   let invocation: Invocation | undefined;
+  let topic: Command | undefined;
   const parser = yargs()
     .scriptName("fitness-gate")
-    .usage("$0 <command> [options]")
-    .epilogue("Exit status: 0 approve, 1 reject, 2 cannot judge, 3 a person must approve.")
     .parserConfiguration({
       "populate--": true,
       "parse-positional-numbers": false,
@@ -37,7 +42,8 @@ export function parseArguments(
     .alias("help", "h")
     .wrap(Math.min(process.stdout.columns || MAX_HELP_WIDTH, MAX_HELP_WIDTH));
   if (isHelpAValue(commands, argv)) parser.help(false);
-  for (const command of commands) register(parser, command, (chosen) => (invocation = chosen));
+  const listener: Listener = { enter: (it) => (topic = it), choose: (it) => (invocation = it) };
+  for (const command of commands) register(parser, command, listener);
 
   let failure: string | undefined;
   let help = "";
@@ -45,7 +51,7 @@ export function parseArguments(
     failure = error?.message;
     help = output;
   });
-  if (failure === undefined) return invocation ?? { help };
+  if (failure === undefined) return invocation ?? { help, topic };
   throw usageError((failure.startsWith("Unknown") && describeUnknown(commands, argv)) || failure);
 }
 
@@ -67,16 +73,17 @@ export function ownArguments(argv: readonly string[]): readonly string[] {
   return argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
 }
 
-function register(parser: Argv, command: Command, choose: (invocation: Invocation) => void): void {
+function register(parser: Argv, command: Command, listener: Listener): void {
   const declare = (inner: Argv): void => {
-    for (const subcommand of command.subcommands ?? []) register(inner, subcommand, choose);
+    listener.enter(command);
+    for (const subcommand of command.subcommands ?? []) register(inner, subcommand, listener);
     if (!command.run) inner.demandCommand(1, "Name a subcommand.");
     // Text such as a branch named 1e3 must stay text.
     for (const [, name] of command.usage.matchAll(/[<[]([\w-]+)/g))
       inner.positional(name!, { type: "string" });
     for (const [name, option] of optionsOf(command)) inner.option(name, toYargs(name, option));
   };
-  parser.command(command.usage, command.summary, declare, (values) => choose({ command, values }));
+  parser.command(command.usage, command.summary, declare, (values) => listener.choose({ command, values }));
 }
 
 function optionsOf({ options = {}, formats = [] }: Command): [string, Option][] {

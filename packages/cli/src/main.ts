@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { describeFailure, installedVersion, printable, printableLines } from "#core";
 import { ownArguments, parseArguments } from "./arguments.js";
 import { EXIT, type Call, type Outcome } from "./command.js";
-import { COMMANDS } from "./commands/index.js";
+import { COMMAND_GROUPS, COMMANDS } from "./commands/index.js";
+import { overview } from "./help.js";
 import { usageError } from "./options.js";
 import { escapeCiCommands, writeOutput } from "./output.js";
 import { progressLine } from "./progress.js";
@@ -31,7 +32,8 @@ async function dispatch(
 ): Promise<Outcome> {
   if (argv[0] === "--version") return { status: 0, text: installedVersion };
   const request = parseArguments(COMMANDS, argv);
-  if ("help" in request) return { status: 0, text: () => request.help };
+  if ("help" in request)
+    return { status: 0, text: () => (request.topic ? request.help : overview(COMMAND_GROUPS)) };
   const { cwd = ".", format = "text", "--": after = [], ...args } = request.values;
   const rest = (after as unknown[]).map(String);
   if (rest.length > 0 && !request.command.rest) throw usageError(`Unknown argument: ${rest[0]}`);

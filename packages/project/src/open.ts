@@ -1,7 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { findRepository, openRepository, readDirectory, readSnapshot, readWorkingTree } from "#core";
-import { resolveCommit, resolvePatch, type Patch, type Repository } from "#core";
+import { realPath, resolveCommit, resolvePatch, type Patch, type Repository } from "#core";
 import { Store } from "./cache/store.js";
 import { isUnder, joinPath } from "./paths.js";
 import { roleByName } from "./roles/names.js";
@@ -60,7 +60,9 @@ export async function selectTrees({
   const needsGit = base !== undefined || head !== undefined;
   const repository = await (needsGit ? openRepository : findRepository)(cwd, { signal });
   if (!repository) return selectDirectory(cwd);
-  const folder = repository.bare ? "" : relative(repository.root, realpathSync(cwd)).replaceAll(sep, "/");
+  const folder = repository.bare
+    ? ""
+    : relative(realPath(repository.root), realPath(cwd)).replaceAll(sep, "/");
   if (base !== undefined) {
     const change = await openPatchTrees(
       await resolvePatch(repository, { base, head: head ?? "HEAD" }),

@@ -3,7 +3,7 @@ import { renderDoctor } from "../report/doctor.js";
 
 export const doctor = defineCommand({
   usage: "doctor",
-  summary: "Check the set-up: hooks, a check on the server or in CI, keys that need no person, kernel leaks",
+  summary: "Check the hooks, the keys and the protection of the kernel",
   async run({ cwd, signal }) {
     const report = await (await import("#setup")).doctor({ cwd, signal });
     return { status: report.healthy ? 0 : 1, json: report, text: () => renderDoctor(report) };

@@ -26,32 +26,21 @@ import { supervise } from "./supervise.js";
 import { verify } from "./verify.js";
 import { why } from "./why.js";
 
-/** In the order of `--help`. */
-export const COMMANDS: readonly Command[] = [
-  check,
-  init,
-  explain,
-  orphans,
-  why,
-  reach,
-  scenario,
-  approve,
-  verify,
-  doctor,
-  signers,
-  land,
-  revert,
-  log,
-  hook,
-  mcp,
-  supervise,
-  requests,
-  patterns,
-  lessons,
-  skill,
-  preferences,
-  reflect,
-  abilities,
-  study,
-  health,
-];
+/** By who uses them, in the order of `--help`. */
+export const COMMAND_GROUPS: Readonly<Record<string, readonly Command[]>> = {
+  "For whoever writes a patch, person or agent": [check, explain, orphans, why, reach, scenario],
+  "For the person who signs": [init, doctor, approve, requests, signers, verify, log],
+  "For hooks and harnesses": [hook, land, revert, mcp, supervise],
+  "For whoever looks after a learning agent": [
+    reflect,
+    abilities,
+    study,
+    patterns,
+    lessons,
+    skill,
+    preferences,
+    health,
+  ],
+};
+
+export const COMMANDS: readonly Command[] = Object.values(COMMAND_GROUPS).flat();
