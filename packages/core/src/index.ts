@@ -36,7 +36,7 @@ export * from "./shell/index.js";
 export { findKnownSecrets, type SecretMatch } from "./secrets/formats.js";
 export * from "./secrets/mask.js";
 export * from "./secrets/mask-file.js";
-export { MASK } from "./secrets/names.js";
+export { environmentSecrets, MASK } from "./secrets/names.js";
 export * from "./secrets/random-values.js";
 export * from "./snapshot.js";
 export { makeTempDir, removeTree, withTempDir } from "./temp.js";

@@ -1,11 +1,18 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { GateError, writeAtomically } from "#core";
-import { recordScenario, scenarioPath, type Scenario, type Setup } from "#reachability";
-import { openScenarioTarget } from "./reach.js";
+import { basename, join } from "node:path";
+import { describeFailure, GateError, writeAtomically } from "#core";
+import {
+  recordScenario,
+  recordSession,
+  scenarioPath,
+  type Console,
+  type ScenarioFile,
+  type Setup,
+} from "#reachability";
+import { openScenarioTarget, type ScenarioTarget } from "./reach.js";
 
-/** `command` may be left out where the policy has only one. */
-export type ScenarioDraft = Omit<Scenario, "command"> & { command?: string };
+/** `command` may be left out where the policy has only one, or a shared set-up names it. */
+export type ScenarioDraft = ScenarioFile;
 
 interface AddOptions {
   cwd: string;
@@ -15,14 +22,53 @@ interface AddOptions {
   onProgress?: (message: string) => void;
 }
 
+interface RecordOptions extends AddOptions {
+  console: Console;
+  modelUrl?: string | undefined;
+}
+
+interface Saved {
+  file: string;
+  scenario: ScenarioFile;
+}
+
 const SCENARIO_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,99}$/u;
 
 /** Runs a draft once on the working tree, and saves it with what happened as its expectation. */
-export async function addScenario(
+export async function addScenario(name: string, draft: ScenarioDraft, options: AddOptions): Promise<Saved> {
+  const { repository, commit, file, ...target } = await openDestination(name, options);
+  const scenario = await recordScenario(repository, commit, withCommand(draft, target.setup), target);
+  await save(join(repository.root, file), scenario);
+  return { file, scenario };
+}
+
+/** Lets a person use the working tree's program once, and saves that as a scenario if it replays. */
+export async function recordUse(name: string, draft: ScenarioDraft, options: RecordOptions): Promise<Saved> {
+  const { repository, commit, file, ...target } = await openDestination(name, options);
+  const { scenario, failure } = await recordSession(repository, commit, withCommand(draft, target.setup), {
+    ...target,
+    console: options.console,
+    modelUrl: options.modelUrl,
+  });
+  if (failure === undefined) {
+    await save(join(repository.root, file), scenario);
+    return { file, scenario };
+  }
+  // Among the scenarios it would block every patch, and could replace one that works.
+  const kept = join(repository.stateDir, "recordings", `${basename(file, ".json")}-${Date.now()}.json`);
+  await save(kept, scenario);
+  const { message, remedy } = describeFailure(failure);
+  throw new GateError(
+    `The recording could not be replayed. ${message}`,
+    `${remedy} The recording is kept in ${kept}. Move it to ${file}, and try it with \`fitness-gate reach\`.`,
+    { cause: failure },
+  );
+}
+
+async function openDestination(
   name: string,
-  draft: ScenarioDraft,
   { cwd, force, signal, onProgress }: AddOptions,
-): Promise<{ file: string; scenario: Scenario }> {
+): Promise<ScenarioTarget & { file: string }> {
   const stem = name.replace(/\.json$/, "");
   if (!SCENARIO_NAME.test(stem)) {
     throw new GateError(
@@ -30,23 +76,24 @@ export async function addScenario(
       "Use letters, digits, dots, hyphens and underscores.",
     );
   }
-  const { repository, commit, ...target } = await openScenarioTarget({ cwd, signal });
+  const target = await openScenarioTarget({ cwd, signal });
   const file = scenarioPath(stem);
-  const path = join(repository.root, file);
-  if (existsSync(path) && !force) {
+  if (existsSync(join(target.repository.root, file)) && !force) {
     throw new GateError(
       `${file} exists already.`,
       "Choose another name. --force replaces it, which a person must approve.",
     );
   }
-  const command = draft.command ?? onlyCommand(target.setup);
-  const scenario = await recordScenario(repository, commit, { ...draft, command }, { ...target, onProgress });
-  await writeAtomically(path, `${JSON.stringify(scenario, null, 2)}\n`);
-  return { file, scenario };
+  return { ...target, file, onProgress };
 }
 
-function onlyCommand({ scenarios }: Setup): string {
+function withCommand({ command, ...draft }: ScenarioDraft, { scenarios }: Setup): ScenarioFile {
   const names = Object.keys(scenarios.commands);
-  if (names.length === 1) return names[0]!;
+  if (command !== undefined || names.length === 1) return { command: command ?? names[0]!, ...draft };
+  if (draft.extends !== undefined) return draft;
   throw new GateError("The policy has several commands.", `Choose with --command: ${names.join(", ")}.`);
+}
+
+function save(path: string, scenario: ScenarioFile): Promise<void> {
+  return writeAtomically(path, `${JSON.stringify(scenario, null, 2)}\n`);
 }

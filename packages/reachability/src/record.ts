@@ -1,104 +1,112 @@
 import { explainIssue, GateError, type Repository } from "#core";
 import type { Checkout, RunResult } from "#runner";
 import { timeoutHint } from "./judge/scenarios.js";
-import { attemptScenario, outputOf, type RunContext } from "./scenario/run.js";
-import { scenarioSchema, type Scenario } from "./scenario/schema.js";
-import { loadSharedSetups } from "./scenario/load.js";
-import { withSharedSetups } from "./scenario/shared-setups.js";
 import { Measurer, type MeasureOptions, type Setup } from "./measurer.js";
+import { GAP, longestSteadyStretch, steadyPieces } from "./recording/steady-text.js";
+import { isStopped } from "./scenario/expectations.js";
+import { loadSharedSetups } from "./scenario/load.js";
+import { attemptScenario, outputOf, type Attempt, type RunContext } from "./scenario/run.js";
+import { expectsOutput, scenarioSchema, type Scenario, type ScenarioFile } from "./scenario/schema.js";
+import { withSharedSetups } from "./scenario/shared-setups.js";
 
 export interface RecordOptions extends MeasureOptions {
   setup: Setup;
 }
 
+type RecordDraft = <Draft extends ScenarioFile>(draft: Draft) => Promise<Draft>;
+type Ended = Attempt & { ending: RunResult };
+
 /**
  * Runs a draft once on a tree, and returns it with what happened as its expectation. Where the draft
  * expects some output itself, that must hold.
  */
-export async function recordScenario(
+export async function recordScenario<Draft extends ScenarioFile>(
   repository: Repository,
   tree: string,
-  draft: Scenario,
+  draft: Draft,
   options: RecordOptions,
-): Promise<Scenario> {
+): Promise<Draft> {
   validated({ ...draft, expect: draft.expect ?? { stdout: "to be recorded" } });
   return withRecorder(repository, tree, options, (record) => record(draft));
 }
 
 /** Builds a tree once, and passes `use` a function that records drafts in it. */
-export async function withRecorder<T>(
+export function withRecorder<T>(
   repository: Repository,
   tree: string,
   options: RecordOptions,
-  use: (record: (draft: Scenario) => Promise<Scenario>, checkout: Checkout) => Promise<T>,
+  use: (record: RecordDraft, checkout: Checkout) => Promise<T>,
+): Promise<T> {
+  return withRunContext(repository, tree, options, (context) => {
+    options.onProgress?.("running the command");
+    return use((draft) => record(draft, context), context.checkout);
+  });
+}
+
+/** Builds a tree, and passes `use` all that running a scenario in it takes. */
+export async function withRunContext<T>(
+  repository: Repository,
+  tree: string,
+  options: RecordOptions,
+  use: (context: RunContext) => Promise<T>,
 ): Promise<T> {
   const { setup } = options;
   const measurer = await Measurer.open(repository, options);
   const sources = await measurer.sourcesOf(tree);
   const production = await measurer.productionOf(tree, setup);
-  return measurer.withCheckout(tree, setup, (checkout) => {
-    measurer.progress("running the command");
-    const context = { checkout, sources, settings: setup.scenarios, production };
-    return use((draft) => record(draft, context), checkout);
-  });
+  return measurer.withCheckout(tree, setup, (checkout) =>
+    use({ checkout, sources, settings: setup.scenarios, production }),
+  );
 }
 
-async function record(draft: Scenario, context: RunContext): Promise<Scenario> {
-  const setups = await loadSharedSetups(context.sources.snapshot, draft);
-  const attempt = await attemptScenario(withSharedSetups(draft, setups, "The scenario"), context, {
-    anyStatus: true,
-  });
+export async function resolveDraft(draft: ScenarioFile, { sources }: RunContext): Promise<Scenario> {
+  return withSharedSetups(draft, await loadSharedSetups(sources.snapshot, draft), "The scenario");
+}
+
+/** Runs a scenario once. Throws unless it passes and proves something. */
+export async function passingAttempt(
+  scenario: Scenario,
+  context: RunContext,
+  { remedy, anyStatus }: { remedy: string; anyStatus: boolean },
+): Promise<Ended> {
+  const attempt = await attemptScenario(scenario, context, { anyStatus });
   const { ending, problem, coverage } = attempt;
   const [ignored] = coverage?.ran.size === 0 ? coverage.ignored : [];
-  if (!ending || problem !== undefined || ignored !== undefined) {
-    const cause = `The scenario ${problem ?? `proves nothing: it started ${ignored}`}.\n${outputOf(attempt)}`;
-    throw new GateError(
-      cause.trimEnd(),
-      `Nothing was saved. Fix the arguments or the program, then try again.${timeoutHint(ending?.cause === "time")}`,
-    );
-  }
-  const output = draft.expect ?? expectedOutput(ending, context.checkout.directory);
-  return validated({ ...draft, expect: { exitCode: ending.status, ...output } });
+  if (ending && problem === undefined && ignored === undefined) return { ...attempt, ending };
+  const cause = `The scenario ${problem ?? `proves nothing: it started ${ignored}`}.\n${outputOf(attempt)}`;
+  throw new GateError(cause.trimEnd(), `${remedy}${timeoutHint(ending?.cause === "time")}`);
 }
 
-function validated(scenario: Scenario): Scenario {
+export function validated<Draft extends ScenarioFile>(scenario: Draft): Draft {
   const result = scenarioSchema.safeParse(scenario, { reportInput: true });
-  if (result.success) return { ...result.data, command: scenario.command };
+  // The parsed copy has its keys in the schema's order.
+  if (result.success) return { ...result.data, ...scenario };
   const { cause, remedy } = explainIssue(scenarioSchema, result.error.issues);
   throw new GateError(`In the scenario, ${cause}`, remedy);
 }
 
-function expectedOutput(ending: RunResult, directory: string): Scenario["expect"] {
-  for (const stream of ["stdout", "stderr"] as const) {
-    const text = stablePart(ending[stream].replaceAll(directory, "\0"));
+async function record<Draft extends ScenarioFile>(draft: Draft, context: RunContext): Promise<Draft> {
+  const scenario = await resolveDraft(draft, context);
+  const remedy = "Nothing was saved. Fix the arguments or the program, then try again.";
+  const attempt = await passingAttempt(scenario, context, { remedy, anyStatus: true });
+  const expect = {
+    // The status of a program that was stopped says how it was stopped, and nothing about the program.
+    ...(!isStopped(scenario) && { exitCode: attempt.ending.status }),
+    ...(expectsOutput(draft) ? draft.expect : expectedOutput(attempt, context.checkout.directory)),
+  };
+  return validated({ ...draft, ...(Object.keys(expect).length > 0 && { expect }) });
+}
+
+function expectedOutput({ ending, screen }: Ended, directory: string): Scenario["expect"] {
+  const withGaps = (text: string): string => text.replaceAll(directory, GAP);
+  const shown = steadyPieces({ before: "", after: withGaps(screen ?? "") });
+  if (shown.length > 0) return { screen: shown };
+  for (const stream of screen === undefined ? (["stdout", "stderr"] as const) : []) {
+    const text = longestSteadyStretch(withGaps(ending[stream]));
     if (text !== undefined) return { [stream]: text };
   }
   throw new GateError(
     "The command printed nothing that a scenario could expect.",
     "Give it arguments that make it print, or write a scenario with `expect.files` yourself.",
   );
-}
-
-/** The temporary directory, dates, times, durations, ids, addresses and terminal codes differ between runs. */
-const VOLATILE = new RegExp(
-  [
-    String.raw`\S*[\0\x1b]\S*`,
-    String.raw`\d{4}-\d\d-\d\d\S*|\d\d?[:/]\d\d?[:/]\d\d\S*`,
-    String.raw`\b(Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d{4}\b`,
-    String.raw`[\d.]+ ?(ms|µs|s|sec|seconds)\b`,
-    String.raw`\b(?=[\da-f-]*\d)[\da-f-]{8,}\b|[\d.]*\d{5,}`,
-  ].join("|"),
-  "gi",
-);
-const MAX_EXPECTED_LENGTH = 200;
-
-/** The longest stretch of output that should come out the same next time. */
-function stablePart(output: string): string | undefined {
-  const parts = output.slice(0, 4000).replace(VOLATILE, "\0").split("\0");
-  const [longest = ""] = parts.map((part) => part.trim()).sort((a, b) => b.length - a.length);
-  const text =
-    longest.length <= MAX_EXPECTED_LENGTH
-      ? longest
-      : longest.slice(0, MAX_EXPECTED_LENGTH).replace(/\n.*$|[\ud800-\udbff]$/, "");
-  return text.trim() || undefined;
 }

@@ -2,16 +2,16 @@ import { isUtf8 } from "node:buffer";
 import { resolve } from "node:path";
 import { decoderFor, GateError, printable, printableLines, readIfPresent } from "#core";
 import type { ScenarioDraft } from "#fitness-gate";
-import { defineCommand, type Call, type Options, type ValuesOf } from "../command.js";
+import { defineCommand, type Call, type Options, type Outcome, type ValuesOf } from "../command.js";
+import { standardConsole } from "../console.js";
 import { readPipedInput } from "../stdin.js";
 
-const ADD_OPTIONS = {
+const SETUP_OPTIONS = {
   command: { type: "string", describe: "Which of the policy's commands (default: the only one)" },
-  stdin: { type: "string", describe: "Its standard input (default: what is piped in)" },
+  extends: { type: "string", array: true, describe: "A shared set-up to start from" },
   env: { type: "string", array: true, describe: "NAME=VALUE, for a variable that the policy lists" },
   file: { type: "string", array: true, describe: "PATH=SOURCE: seed PATH with the text of SOURCE" },
   script: { type: "string", describe: "For a library: the file that holds the script" },
-  expect: { type: "string", array: true, describe: "Text it must print (default: taken from the run)" },
   force: { type: "boolean", describe: "Replace a scenario of that name" },
 } satisfies Options;
 
@@ -19,40 +19,70 @@ const add = defineCommand({
   usage: "add <name>",
   summary: "Run a command once with the arguments after --, and save that as a scenario",
   rest: true,
-  options: ADD_OPTIONS,
+  options: {
+    ...SETUP_OPTIONS,
+    stdin: { type: "string", describe: "Its standard input (default: what is piped in)" },
+    expect: { type: "string", array: true, describe: "Text it must print (default: taken from the run)" },
+  },
   async run(call) {
     const { addScenario } = await import("#fitness-gate");
-    const {
-      args: { name, force },
+    const { args, cwd, signal, progress } = call;
+    const setup = await setupOf(call);
+    const stdin = args.stdin ?? textOf(await readPipedInput(signal), "Standard input");
+    const draft = {
+      ...setup,
+      ...(stdin !== "" && { stdin }),
+      ...(args.expect && { expect: { stdout: args.expect.length === 1 ? args.expect[0] : args.expect } }),
+    };
+    return saved(
+      await addScenario(args.name, draft, { cwd, force: args.force, signal, onProgress: progress }),
+    );
+  },
+});
+
+const record = defineCommand({
+  usage: "record <name>",
+  summary: "Use a command once, at a terminal or through a pipe, and save that as a scenario",
+  rest: true,
+  options: {
+    ...SETUP_OPTIONS,
+    "model-url": { type: "string", describe: "The base URL of the model whose turns are to be recorded" },
+  },
+  async run(call) {
+    const { recordUse } = await import("#fitness-gate");
+    const { args, cwd, format, signal, progress } = call;
+    // A report in JSON has standard output to itself.
+    const console = standardConsole(format === "json" ? process.stderr : process.stdout);
+    const options = {
       cwd,
+      force: args.force,
+      modelUrl: args.modelUrl,
+      console,
       signal,
-      progress,
-    } = call;
-    const draft = await draftOf(call);
-    const { file, scenario } = await addScenario(name, draft, { cwd, force, signal, onProgress: progress });
-    const exitCode = scenario.expect?.exitCode;
-    const lines = [
-      `Saved ${printable(file)}:`,
-      ...printableLines(JSON.stringify(scenario, null, 2)),
-      ...(exitCode ? [`The command exited with status ${exitCode}, so the scenario expects that.`] : []),
-      "Check what it expects, then commit it.",
-    ];
-    return { status: 0, json: { version: 1, file, scenario }, text: () => lines.join("\n") };
+      onProgress: progress,
+    };
+    return saved(await recordUse(args.name, await setupOf(call), options));
   },
 });
 
 export const scenario = defineCommand({
   usage: "scenario",
   summary: "Record a scenario",
-  subcommands: [add],
+  subcommands: [add, record],
 });
 
-async function draftOf({
-  args,
-  rest,
-  cwd,
-  signal,
-}: Call<ValuesOf<typeof ADD_OPTIONS>>): Promise<ScenarioDraft> {
+function saved({ file, scenario }: { file: string; scenario: ScenarioDraft }): Outcome {
+  const exitCode = scenario.expect?.exitCode;
+  const lines = [
+    `Saved ${printable(file)}:`,
+    ...printableLines(JSON.stringify(scenario, null, 2)),
+    ...(exitCode ? [`The command exited with status ${exitCode}, so the scenario expects that.`] : []),
+    "Check what it expects, then commit it.",
+  ];
+  return { status: 0, json: { version: 1, file, scenario }, text: () => lines.join("\n") };
+}
+
+async function setupOf({ args, rest, cwd }: Call<ValuesOf<typeof SETUP_OPTIONS>>): Promise<ScenarioDraft> {
   const read = async (source: string): Promise<Buffer> => {
     const bytes = await readIfPresent(resolve(cwd, source));
     if (!bytes) throw new GateError(`${source} does not exist.`, "Name a file that does.");
@@ -63,11 +93,10 @@ async function draftOf({
       async ([path, source]) => [path, seedOf(await read(source), source)] as const,
     ),
   );
-  const stdin = args.stdin ?? textOf(await readPipedInput(signal), "Standard input");
   return {
     command: args.command,
+    ...(args.extends && { extends: args.extends.length === 1 ? args.extends[0] : args.extends }),
     args: rest,
-    ...(stdin !== "" && { stdin }),
     ...(args.env && { env: Object.fromEntries(pairs(args.env, "--env NAME=VALUE")) }),
     ...(args.file && { files: Object.fromEntries(files) }),
     ...(args.script !== undefined && {
@@ -75,7 +104,6 @@ async function draftOf({
         .trimEnd()
         .split(/\r?\n/),
     }),
-    ...(args.expect && { expect: { stdout: args.expect.length === 1 ? args.expect[0] : args.expect } }),
   };
 }
 

@@ -35,11 +35,11 @@ export function precedesSecret(item: unknown): item is string {
 }
 
 /** The values of secret-looking variables, longest first so that none is masked only in part. */
-export function environmentSecrets(): string[] {
-  return Object.keys(process.env)
+export function environmentSecrets(env = process.env): string[] {
+  return Object.keys(env)
     .filter((name) => SECRET_KEY.test(name) || SECRET_VARIABLE.test(name))
     .filter((name) => name !== "PWD" && !/^GIT_CONFIG_|_(?:FILE|PATH|DIR|NAME|TYPE)$/.test(name))
-    .map((name) => process.env[name]?.trim() ?? "")
+    .map((name) => env[name]?.trim() ?? "")
     .filter((value) => value.length >= MIN_VALUE_LENGTH && !NOT_A_SECRET.test(value))
     .flatMap((value) => [...new Set([value, JSON.stringify(value).slice(1, -1), ...value.split(/\r?\n/)])])
     .filter((value) => value.length >= MIN_VALUE_LENGTH)

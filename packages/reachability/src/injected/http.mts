@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { request, type IncomingMessage } from "node:http";
-import { connect, createServer, type AddressInfo, type Server } from "node:net";
+import { connect, createServer, type AddressInfo, type Server, type Socket } from "node:net";
+import { pipeline } from "node:stream";
 import type { HttpStep } from "../scenario/schema.js";
 import { missingFrom } from "./text.mjs";
 
@@ -9,6 +10,11 @@ const MAX_BODY = 16 * 1024 * 1024;
 export async function listen(server: Server): Promise<number> {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return (server.address() as AddressInfo).port;
+}
+
+/** Passes bytes both ways, until either side ends or fails. */
+export function relay(one: Socket, other: Socket): void {
+  pipeline(one, other, one, () => {});
 }
 
 export async function freePort(): Promise<number> {

@@ -32,6 +32,12 @@ export interface TerminalJob extends TerminalSize {
   expected: string | string[] | undefined;
 }
 
+/** A line of JSON that the live driver sends to the gate. The gate's own lines are each a string of input. */
+export interface LiveOutput {
+  stream: "stdout" | "stderr";
+  text: string;
+}
+
 /** What the preload writes as `start-PID.json` when a Node process begins. */
 export interface ProcessStart {
   /** The real path of its main script; absent for `--eval`, standard input and the REPL. */

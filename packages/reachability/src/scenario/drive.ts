@@ -10,8 +10,7 @@ import { pathInCopy, readInside, seedsOf } from "./files.js";
 import type { Scenario } from "./schema.js";
 import { copyTerminalLibraries } from "./terminal-libraries.js";
 
-const DRIVER = installedFile("packages/reachability/dist/injected/driver.mjs");
-const [PROBLEM_FILE, SCREEN_FILE] = ["problem", "screen"];
+const [JOB_FILE, PROBLEM_FILE, SCREEN_FILE] = ["job.json", "problem", "screen"];
 
 export function needsDriver({ model, steps, server, terminal }: Scenario): boolean {
   return [model, steps, server, terminal].some(Boolean);
@@ -59,9 +58,14 @@ export function throughDriver(
     dumps,
     problemFile: join(copy.scratch, PROBLEM_FILE),
   };
-  const jobFile = join(copy.scratch, "job.json");
-  writeFileSync(jobFile, JSON.stringify(job));
-  return { ...limits, line: [realpathSync(process.execPath), DRIVER, jobFile].map(shellWord).join(" ") };
+  writeFileSync(join(copy.scratch, JOB_FILE), JSON.stringify(job));
+  return { ...limits, line: driverLine("driver", copy) };
+}
+
+/** The command line that gives the job of a copy to one of the drivers. */
+export function driverLine(driver: "driver" | "live-driver", { scratch }: Copy, args: string[] = []): string {
+  const script = installedFile(`packages/reachability/dist/injected/${driver}.mjs`);
+  return [realpathSync(process.execPath), script, join(scratch, JOB_FILE), ...args].map(shellWord).join(" ");
 }
 
 /** What the driver says went wrong, or was waiting for, and the last screen. */

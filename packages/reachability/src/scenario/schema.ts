@@ -155,7 +155,7 @@ const SHARED = "command args env files programs terminal timeoutSeconds descript
   " ",
 );
 
-function expectsOutput({ expect = {}, steps = [] }: ScenarioFile): boolean {
+export function expectsOutput({ expect = {}, steps = [] }: ScenarioFile): boolean {
   const fromSteps = steps.map((step) => Object.values(step.expect ?? {}));
   const texts = [expect.stdout, expect.stderr, expect.screen, Object.values(expect.files ?? {}), fromSteps];
   return texts.flat(3).some((it) => typeof it === "string" && it.trim());

@@ -1,5 +1,6 @@
 import { GateError, SCENARIOS_DIRECTORY } from "#core";
 import { listOf } from "../settings.js";
+import { hasModelUrl } from "./drive.js";
 import type { Scenario, ScenarioFile } from "./schema.js";
 
 /**
@@ -22,6 +23,8 @@ export function withSharedSetups(
     );
   });
   const { command, ...rest } = [...layers, file].reduce(merge);
+  // A set-up may give the model's address to scenarios that ask the model nothing.
+  if (hasModelUrl(layers)) rest.model ??= [];
   if (command !== undefined) return { command, ...rest };
   throw new GateError(
     `${subject} has no "command", and takes none from a shared set-up.`,

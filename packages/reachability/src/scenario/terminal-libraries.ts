@@ -27,8 +27,8 @@ export function copyTerminalLibraries(directory: string): string {
 }
 
 function findManifests(): Record<string, string> {
-  const require = createRequire(import.meta.url);
   try {
+    const require = createRequire(import.meta.url);
     // A binary that does not load here is the machine's fault, and must not be reported as the scenario's.
     require(PTY);
     const pty = require.resolve(`${PTY}/package.json`);
