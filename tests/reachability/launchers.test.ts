@@ -1,19 +1,13 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { transformSync } from "esbuild";
-import { measureReach } from "fitness-gate/reachability";
 import { expect, test } from "vitest";
-import { must, ROOT } from "../support/index.js";
-import { judge, project, scenario } from "./support.js";
+import { compare, RUN, sources } from "./launchers.js";
+import { judge, project } from "./support.js";
 
 // The scenarios use the Node that runs this file.
 process.env.PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
 
-const FIXTURE = join(ROOT, "tests/fixtures/launchers/src");
-const sources = (change = (name, text) => [name, text]) =>
-  Object.fromEntries(
-    readdirSync(FIXTURE).map((name) => change(`src/${name}`, readFileSync(join(FIXTURE, name), "utf8"))),
-  );
 const TS = sources();
 const JS = sources((name, text) => [
   name.replace(/ts$/, "js"),
@@ -140,26 +134,6 @@ const LAUNCHERS = {
     cli: "node dist/start.js",
   },
 };
-
-/** Compares the gate's answer with what the functions print when the command is run without it. */
-async function compare(repo, { cli, build, removed = [] }) {
-  const { functions, scenarios } = await measureReach({ cwd: repo.dir, commands: { cli }, build });
-  expect(scenarios).toMatchObject([{ status: "passed", ignored: [] }]);
-  const env = {
-    ...process.env,
-    PATH: [join(repo.dir, "node_modules/.bin"), process.env.PATH].join(delimiter),
-  };
-  const line = `${build ? `${build} && ` : ""}${cli}${cli.startsWith("npm") ? " --" : ""} c 2>/dev/null`;
-  const output = must("sh", ["-c", line], { cwd: repo.dir, env });
-  const printed = [...new Set([...output.matchAll(/^@(.+)$/gm)].map(([, symbol]) => symbol))];
-  const ran = functions.filter((it) => it.ran).map((it) => it.symbol);
-  expect(printed.length).toBeGreaterThan(20);
-  expect(functions.length - ran.length).toBeGreaterThan(18);
-  expect(ran.filter((symbol) => !printed.includes(symbol))).toEqual([]);
-  expect(printed.filter((symbol) => !ran.includes(symbol) && !removed.includes(symbol))).toEqual([]);
-}
-
-const RUN = scenario("run", { args: ["c"], expect: { stdout: ["@handlers.c", "@default"] } });
 
 for (const [name, launcher] of Object.entries(LAUNCHERS)) {
   test.skipIf(launcher.skip)(`${name}: the answer is what the functions print`, async () => {

@@ -15,6 +15,7 @@ export function projectFacts({ packageJson, ...facts } = {}) {
     entries: ["src/main.js"],
     roleOf: roleByName,
     prompts: new Map(),
+    shebangs: new Map(),
     folder: "",
     workspaces: [],
     plugAndPlay: false,

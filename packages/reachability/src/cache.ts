@@ -1,14 +1,15 @@
 import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { keepNewestFiles, readIfPresent, writeAtomically } from "#core";
+import { findTool, keepNewestFiles, readIfPresent, writeAtomically } from "#core";
 import type { SourceFunction } from "#source";
 import type { ScenarioRecord } from "./records.js";
 import type { BuiltFiles } from "./reuse/built-files.js";
 import type { FunctionStore, Sources } from "./sources.js";
 
 /** Raise it when a measurement, or the way functions are listed, changes meaning. */
-const VERSION = 10;
+const VERSION = 11;
 const MEASUREMENTS_KEPT = 20;
 
 /** What is known of one tree under one policy. */
@@ -80,7 +81,13 @@ function headerOf(json: string): string {
 }
 
 function nameOf(tree: string, settings: unknown): string {
-  return `tree-${tree}-${digest(JSON.stringify([settings, process.version])).slice(0, 12)}`;
+  return `tree-${tree}-${digest(JSON.stringify([settings, runtimeVersions()])).slice(0, 12)}`;
+}
+
+/** Bun and Deno are known by their files, which costs no process. */
+function runtimeVersions(): unknown[] {
+  const files = ["bun", "deno"].flatMap((name) => findTool(name, "/") ?? []).map((path) => statSync(path));
+  return [process.version, ...files.map(({ size, mtimeMs }) => [size, mtimeMs])];
 }
 
 async function prune(directory: string): Promise<void> {

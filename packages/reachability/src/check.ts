@@ -149,7 +149,7 @@ function assertProductionWasLoaded({ scenarios, files }: Measurement): void {
   const output = scenarios.find((it) => it.output)?.output;
   throw new GateError(
     `No scenario gave coverage of production code: ${listSome(reasons, 2) || "none of it was loaded"}.${output ? `\n${output}` : ""}`,
-    "Point the policy's `commands` at the program's real entry point, run by Node. Install and compile in `install` and `build`, not in the command.",
+    "Point the policy's `commands` at the program's real entry point, run by Node, Bun or Deno. Install and compile in `install` and `build`, not in the command.",
   );
 }
 

@@ -1,8 +1,9 @@
 import { availableParallelism } from "node:os";
 import { unique } from "#core";
 import { DamagedCoverage } from "./coverage/dumps.js";
+import { measureScenario } from "./probes/measure.js";
 import type { ScenarioRecord, ScenarioResult } from "./records.js";
-import { attemptScenario, outputOf, type Attempt, type RunContext } from "./scenario/run.js";
+import { outputOf, type Attempt, type RunContext } from "./scenario/run.js";
 import type { Scenario } from "./scenario/schema.js";
 
 export type { ScenarioResult };
@@ -77,8 +78,8 @@ export async function runScenarios(
 async function runWithRetry({ name, scenario }: NamedScenario, context: RunContext): Promise<Run> {
   // A program that kills its child may, by chance, do so while the child writes its coverage.
   const run = (): Promise<Attempt> =>
-    attemptScenario(scenario, context).catch((error: unknown) => {
-      if (error instanceof DamagedCoverage) return attemptScenario(scenario, context);
+    measureScenario(scenario, context).catch((error: unknown) => {
+      if (error instanceof DamagedCoverage) return measureScenario(scenario, context);
       throw error;
     });
   const first = await run();

@@ -5,7 +5,8 @@ import { Measurer, type MeasureOptions, type Setup } from "./measurer.js";
 import { GAP, longestSteadyStretch, steadyPieces } from "./recording/steady-text.js";
 import { isStopped } from "./scenario/expectations.js";
 import { loadSharedSetups } from "./scenario/load.js";
-import { attemptScenario, outputOf, type Attempt, type RunContext } from "./scenario/run.js";
+import { measureScenario } from "./probes/measure.js";
+import { outputOf, type Attempt, type RunContext } from "./scenario/run.js";
 import { expectsOutput, scenarioSchema, type Scenario, type ScenarioFile } from "./scenario/schema.js";
 import { withSharedSetups } from "./scenario/shared-setups.js";
 
@@ -69,7 +70,7 @@ export async function passingAttempt(
   context: RunContext,
   { remedy, anyStatus }: { remedy: string; anyStatus: boolean },
 ): Promise<Ended> {
-  const attempt = await attemptScenario(scenario, context, { anyStatus });
+  const attempt = await measureScenario(scenario, context, { anyStatus });
   const { ending, problem, coverage } = attempt;
   const [ignored] = coverage?.ran.size === 0 ? coverage.ignored : [];
   if (ending && problem === undefined && ignored === undefined) return { ...attempt, ending };

@@ -48,7 +48,7 @@ export class Sources {
   /** False for a script in another language, and for build output that stands for other committed files. */
   async isOwnCode(path: string, text: string): Promise<boolean> {
     const address = mapAddressOf(path, text);
-    if (address === undefined) return isSourcePath(path) || shebangRuntime(text)?.isNode === true;
+    if (address === undefined) return isSourcePath(path) || shebangRuntime(text) !== undefined;
     return !(await isBuiltFromOthers(this.snapshot, { path, text, address }, await loadFunctionReader()));
   }
 

@@ -9,7 +9,8 @@ import { isNamed, measuredFunctions } from "./measured-functions.js";
 import { Measurer, type MeasureOptions, type Setup } from "./measurer.js";
 import type { ScenarioRecord } from "./records.js";
 import { definingFiles, loadScenarios, scenarioPath } from "./scenario/load.js";
-import { attemptScenario, outputOf, type Attempt } from "./scenario/run.js";
+import { measureScenario } from "./probes/measure.js";
+import { outputOf, type Attempt } from "./scenario/run.js";
 
 export interface TrialOptions extends MeasureOptions {
   setup: Setup;
@@ -53,7 +54,7 @@ export async function runTrial(patch: Patch, options: TrialOptions): Promise<Tri
   const context = { checkout, sources, settings: setup.scenarios, production };
   const records: ScenarioRecord[] = [];
   for (const [name, scenario] of tried)
-    records.push(recordOf(name, await attemptScenario(scenario, context)));
+    records.push(recordOf(name, await measureScenario(scenario, context)));
   const added = new Set(changes.filter((it) => !it.before).map(({ path }) => path));
   const measurement = discountStagedRuns(measurementOf(records), { scenarios, added, production });
 

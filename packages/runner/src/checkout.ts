@@ -20,6 +20,8 @@ export interface Checkout extends RunDirectories, Omit<PreparedCheckout, "contex
   /** Runs a command in the checkout itself, so later copies hold what it wrote. */
   run(command: Command): Promise<RunResult>;
   withCopy: WithCopy;
+  /** Opens another checkout of the tree, which is edited before it is built, and removed with this one. */
+  variant(edit: NonNullable<CheckoutOptions["edit"]>): Promise<Checkout>;
   /** Whether a real path belongs to the system, or to an installed tool or package. */
   isInstalled(path: string): boolean;
   /**
@@ -45,6 +47,7 @@ export async function openCheckout(
   try {
     const { context, packages, ...prepared } = await prepare(repository, tree, directories, options);
     const installed = [...SYSTEM_PATHS, ...context.readable];
+    const variants: Checkout[] = [];
     return {
       ...directories,
       ...prepared,
@@ -52,14 +55,22 @@ export async function openCheckout(
       confinement: context.sandbox.confinement,
       run: (command) => runCommand(context, directories, command),
       withCopy: createCopyPool(context, directories.root, packages, directory),
+      async variant(edit) {
+        const variant = await openCheckout(repository, tree, { ...options, edit });
+        variants.push(variant);
+        return variant;
+      },
       isInstalled(path) {
         const hasModules = path.includes("/node_modules/");
         if (path.startsWith(directory) && isInside(directory, path))
           return isInside(directories.downloads, path) || (hasModules && isInside(directories.root, path));
         return hasModules || installed.some((it) => path === it || path.startsWith(`${it}/`));
       },
-      // Whoever interrupts a run expects it to be over once it has ended.
-      close: (how) => removeLargeTree(directory, how?.inBackground === true && !repository.signal?.aborted),
+      async close(how) {
+        for (const variant of variants) await variant.close(how);
+        // Whoever interrupts a run expects it to be over once it has ended.
+        await removeLargeTree(directory, how?.inBackground === true && !repository.signal?.aborted);
+      },
     };
   } catch (error) {
     removeTree(directory);

@@ -9,7 +9,7 @@ const INHERITED = /^(LANG|LANGUAGE|LC_(ALL|COLLATE|CTYPE|MESSAGES|MONETARY|NUMER
 
 /** These decide which code runs, or where the gate looks for its results. */
 const RESERVED =
-  /^(NODE_(OPTIONS|PATH|V8_COVERAGE|REPL_.*)|PATH|HOME|TMPDIR|ENV|BASH_.*|SHELL(OPTS)?|(LD|DYLD|NPM_CONFIG|TS_NODE|TSX|ESBUILD|FITNESS_GATE)_.*)$/i;
+  /^(NODE_(OPTIONS|PATH|V8_COVERAGE|REPL_.*)|PATH|HOME|TMPDIR|ENV|BASH_.*|SHELL(OPTS)?|(LD|DYLD|NPM_CONFIG|TS_NODE|TSX|ESBUILD|BUN|DENO|FITNESS_GATE)_.*)$/i;
 
 /** Whether a variable is one that a scenario may never set. */
 export function isReservedVariable(name: string): boolean {

@@ -55,7 +55,7 @@ export function toolPaths(repository: Repository, { path, trusted, untrusted }: 
     ...trusted.flatMap(absolutePathsIn),
     ...untrusted.flatMap(absolutePathsIn).filter((it) => isTool(realPathOf(it))),
   ];
-  const names = ["node", "git", "corepack", ...PACKAGE_MANAGERS.map(({ name }) => name)];
+  const names = ["node", "deno", "git", "corepack", ...PACKAGE_MANAGERS.map(({ name }) => name)];
   const programs = path.flatMap((directory) => names.map((name) => join(directory, name)));
   const wanted = [...path, ...named, ...programs]
     .flatMap((it) => (existsSync(it) ? [it, realPathOf(it)!] : []))

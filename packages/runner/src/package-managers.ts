@@ -1,5 +1,5 @@
 // Package managers keep things in the home directory that later commands need: corepack and pnpm the pinned
-// version of the manager, Yarn's Plug'n'Play every package. A checkout has one directory for these, which
+// version of the manager, Yarn's Plug'n'Play and Deno every package. A checkout has one directory for these, which
 // starts with what the user has already downloaded.
 import {
   constants,
@@ -36,6 +36,8 @@ export function packageManagerAccess(directory: string): Omit<ToolAccess, "home"
       COREPACK_DEFAULT_TO_LATEST: "0",
       COREPACK_ENABLE_AUTO_PIN: "0",
       COREPACK_ENABLE_DOWNLOAD_PROMPT: "0",
+      DENO_DIR: join(directory, "deno"),
+      DENO_NO_UPDATE_CHECK: "1",
       PNPM_HOME: pnpm,
       // pnpm would take reused packages for outdated ones, and install before each script.
       pnpm_config_verify_deps_before_run: "false",

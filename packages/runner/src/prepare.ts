@@ -33,6 +33,8 @@ export interface CheckoutOptions extends RunnerSettings {
   /** The tree before the patch. Where the patch changed the dependencies, `install` runs. */
   before?: string | undefined;
   progress?: (message: string) => void;
+  /** Changes the files at `root`, after the install and before the build. */
+  edit?: (root: string) => Promise<void>;
 }
 
 export interface BuildFailure {
@@ -122,6 +124,7 @@ export async function prepare(
   let failure: BuildFailure | undefined;
   if (install)
     failure = await runStage("install", await withRegistry(install.line, directories), install.network);
+  if (!failure) await options.edit?.(root);
   if (!failure && options.build !== undefined) failure = await runStage("build", { line: options.build });
   const dependencies = install ? "installed" : stores.length > 0 ? "reused" : "none";
   return {

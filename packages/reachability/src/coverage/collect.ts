@@ -1,38 +1,16 @@
 import { unique } from "#core";
-import type { Checkout, Copy } from "#runner";
-import type { Production } from "../production.js";
-import type { FunctionsByFile } from "../records.js";
+import type { Copy } from "#runner";
+import { collectProbes } from "../probes/collect.js";
+import { readProbedProcesses } from "../probes/logs.js";
 import type { Scenario } from "../scenario/schema.js";
 import type { Sources } from "../sources.js";
 import { whyNotCounted, type OwnScript } from "./counting.js";
+import { emptyCoverage, type Coverage, type CoverageContext } from "./coverage.js";
 import { readProcesses, type LoadedScript } from "./dumps.js";
-import { traceScript } from "./script.js";
+import { traceScript, type TracedScript } from "./script.js";
 import { BuiltTree } from "./tree.js";
 
-export interface CoverageContext {
-  checkout: Checkout;
-  sources: Sources;
-  production: Production;
-}
-
-/** What one run of a scenario proves. */
-export interface Coverage {
-  /** Each source file that was loaded, with the `start` of its functions that ran. */
-  ran: FunctionsByFile;
-  /** As in a `Footprint`. `scripts` is empty when some process may have run more than is known. */
-  entered: FunctionsByFile;
-  scripts: Map<string, string[]>;
-  /** Whether a process that counted died of an uncaught exception. */
-  crashed: boolean;
-  /** Scripts of the project that could not be tied to their source, and whether one was a main script. */
-  unmapped: Map<string, boolean>;
-  /** The processes that did not count, each with the reason. */
-  ignored: string[];
-  /** V8's coverage files of the processes that counted. */
-  dumps: Buffer[];
-  /** Why coverage is missing, if it is. Completes "The scenario ...". */
-  missing: string | undefined;
-}
+export type { Coverage, CoverageContext };
 
 const CAUSES_OF_MISSING_COVERAGE = "which SIGKILL, `env -i` and a blocked event loop all prevent";
 
@@ -48,16 +26,9 @@ export async function collectCoverage(
   const { checkout, sources, production } = context;
   const tree = new BuiltTree(checkout, copy);
   const counting = { production, scenario, tree };
-  const coverage: Coverage = {
-    ran: new Map(),
-    entered: new Map(),
-    scripts: new Map(),
-    crashed: false,
-    unmapped: new Map(),
-    ignored: [],
-    dumps: [],
-    missing: undefined,
-  };
+  const others = readProbedProcesses(dumps);
+  if (context.probes) return collectProbes(others, context.probes, sources, counting);
+  const coverage = { ...emptyCoverage(), probedRuntime: others[0]?.runtime };
   let isAllKnown = true;
   for (const process of readProcesses(dumps)) {
     const main = process.main === undefined ? undefined : tree.originOf(process.main);
@@ -81,9 +52,10 @@ export async function collectCoverage(
     coverage.dumps.push(...buffers);
     await addScripts(coverage, scripts, main?.file, sources);
   }
-  if (coverage.dumps.length === 0 && coverage.ignored.length === 0)
+  coverage.isEmpty = coverage.dumps.length === 0 && coverage.ignored.length === 0;
+  if (coverage.isEmpty && others.length === 0)
     coverage.missing ??= `wrote no coverage of the project's code, ${CAUSES_OF_MISSING_COVERAGE}`;
-  if (!isAllKnown || coverage.ignored.length > 0) coverage.scripts.clear();
+  if (!isAllKnown || others.length > 0 || coverage.ignored.length > 0) coverage.scripts.clear();
   return coverage;
 }
 
@@ -91,7 +63,7 @@ async function ownScripts(
   loaded: readonly LoadedScript[],
   tree: BuiltTree,
   sources: Sources,
-): Promise<OwnScript[]> {
+): Promise<OwnScript<TracedScript>[]> {
   const located = loaded
     .map((script) => ({ script, origin: tree.originOf(script.url) }))
     .sort((a, b) => Number(a.script.scriptId) - Number(b.script.scriptId));
@@ -108,7 +80,7 @@ async function ownScripts(
 
 async function addScripts(
   coverage: Coverage,
-  scripts: readonly OwnScript[],
+  scripts: readonly OwnScript<TracedScript>[],
   main: string | undefined,
   sources: Sources,
 ): Promise<void> {

@@ -11,10 +11,10 @@ import type { TracedScript } from "./script.js";
 import { realPathOr, type BuiltTree, type Origin } from "./tree.js";
 
 /** A script that is not installed. `traced` is absent for a scratch script. */
-export interface OwnScript {
+export interface OwnScript<Traced = Pick<TracedScript, "sources">> {
   origin: Exclude<Origin, { kind: "installed" }>;
   text: string | undefined;
-  traced: TracedScript | undefined;
+  traced: Traced | undefined;
 }
 
 export interface CountingContext {
@@ -119,6 +119,9 @@ function isLauncherConfig({ origin: { kind, file } }: OwnScript, { scenario }: C
   return (isConfig || isResolver) && !namesModule(scenario, file);
 }
 
+/** Bun's own modules, and Deno's packages. */
+const OUTSIDE_MODULE = /^(bun$|(bun|jsr|npm):)/;
+
 /** A seeded plugin that imports none of the project's code can call only what production hands it. */
 async function importsProjectCode({ origin, text }: OwnScript, tree: BuiltTree): Promise<boolean> {
   if (text === undefined) return true;
@@ -127,6 +130,7 @@ async function importsProjectCode({ origin, text }: OwnScript, tree: BuiltTree):
   const imports = (await loadFunctionReader()).listImports(`${origin.file}.js`, withRequires);
   return imports.some((specifier) => {
     if (specifier === undefined) return true;
+    if (OUTSIDE_MODULE.test(specifier)) return false;
     const name = /^(@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/.exec(specifier)?.[0];
     const isInstalled =
       name && tree.checkout.isInstalled(`${realPathOr(join(tree.copy.root, "node_modules", name))}/`);

@@ -39,12 +39,12 @@ export interface NodeProcess extends ProcessStart {
   read(): { scripts: LoadedScript[]; buffers: Buffer[] };
 }
 
-/** A coverage file is cut short, or is not what Node writes. What is left would make code seem not to have run. */
+/** A coverage file is cut short, or is not what a runtime writes. What is left would make code seem not to have run. */
 export class DamagedCoverage extends EnvironmentError {
   constructor(name: string) {
     super(
       `A scenario left the coverage file ${name} cut short or damaged, so what it ran is not known.`,
-      "Check that the temporary directory (TMPDIR) has free space, and that the program kills no Node process with SIGKILL as it exits. Then try again.",
+      "Check that the temporary directory (TMPDIR) has free space, and that the program kills no process with SIGKILL as it exits. Then try again.",
     );
   }
 }
@@ -102,7 +102,7 @@ function threadOf(name: string): string | undefined {
   return /-(\d+)\.json$/.exec(name)?.[1];
 }
 
-function listNames(directory: string): string[] {
+export function listNames(directory: string): string[] {
   try {
     return readdirSync(directory).sort();
   } catch {

@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { isAbsolute, join, relative } from "node:path";
+import { dirname, isAbsolute, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { decodeText, isInside, isRegularFile } from "#core";
 import type { Checkout, Copy } from "#runner";
@@ -38,7 +38,7 @@ export class BuiltTree {
     if (address.startsWith("data:")) return { kind: "scratch", file: "a data: address" };
     const given = pathOf(address);
     // Node's own scripts, and text that a program compiled under a name of its choice.
-    if (given === undefined || given === PRELOAD || this.checkout.isInstalled(given))
+    if (given === undefined || dirname(given) === dirname(PRELOAD) || this.checkout.isInstalled(given))
       return { kind: "installed" };
     const path = given.includes("/node_modules/") ? realPathOr(given) : given;
     if (this.checkout.isInstalled(path)) return { kind: "installed" };

@@ -59,3 +59,11 @@ export interface CompileRequest {
   /** Its text, if that has types. */
   typed?: string;
 }
+
+/** One fact that a Bun or Deno process records of itself. */
+export type ProbeEvent =
+  /** The path or address of its main script, which is empty if it has none; and that of another script. */
+  | [kind: "main" | "script", address: string]
+  | [kind: "probe", id: string]
+  /** An exception reached the top; and the process lived on, so something handled it. */
+  | [kind: "uncaught" | "survived", value: ""];

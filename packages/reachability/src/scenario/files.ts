@@ -9,7 +9,8 @@ import type { Scenario } from "./schema.js";
 export const LIBRARY_SCRIPT = "fitness-gate-scenario.mjs";
 
 /** A scenario may not create these, because they decide which code runs. */
-const RESERVED = /(^|\/)(node_modules|\.git|\.npmrc|\.yarnrc(\.yml)?|\.node_modules|\.node_libraries)(\/|$)/i;
+const RESERVED =
+  /(^|\/)(node_modules|\.git|\.npmrc|\.yarnrc(\.yml)?|\.node_modules|\.node_libraries|\.bun|\.?bunfig\.toml|deno\.jsonc?)(\/|$)/i;
 
 function locate(copy: Copy, path: string): { root: string; relativePath: string } {
   const inHome = path.startsWith("~/");

@@ -12,6 +12,8 @@ import { writeStandIns } from "./stand-ins.js";
 
 export const PRELOAD = installedFile("packages/reachability/dist/injected/preload.cjs");
 const PRELOAD_OPTION = `--require ${JSON.stringify(PRELOAD)}`;
+/** One word, since a second would be taken for the subcommand in `bun run`. */
+const BUN_PRELOAD_OPTION = shellWord(`--preload=${PRELOAD}`);
 
 export interface Launch {
   command: Command;
@@ -46,6 +48,9 @@ export function prepareLaunch(
     NODE_DISABLE_COMPILE_CACHE: "1",
     JITI_SOURCE_MAPS: "1",
     NODE_OPTIONS: PRELOAD_OPTION,
+    BUN_OPTIONS: BUN_PRELOAD_OPTION,
+    FITNESS_GATE_BUN_OPTION: BUN_PRELOAD_OPTION,
+    DENO_V8_FLAGS: `--log-function-events,--logfile=${join(dumps, "deno-%p-%t.log")}`,
   };
   const command = { ...shared, line, input, env };
   return {

@@ -8,6 +8,7 @@ import {
   isRegularFile,
   isSourcePath,
   parseJsonFile,
+  parseJsonObject,
   SYMLINK,
   unique,
   type Repository,
@@ -37,16 +38,32 @@ export async function readProjectFacts(
     if (!isPrompt(path, decodeText(bytes))) continue;
     prompts.set(path, isSourcePath(path) ? (await findKernelLeaks(tree, [path])).length : 0);
   }
+  const entries = unique((await findEntryPoints(tree)).map(({ file }) => file));
   return {
     branch: await defaultBranch(repository),
     files,
     symlinks: listing.filter(([, { mode }]) => mode === SYMLINK).map(([path]) => path),
     ...packages,
     plugAndPlay: existsSync(join(repository.root, packages.folder, ".pnp.cjs")),
-    entries: unique((await findEntryPoints(tree)).map(({ file }) => file)),
+    entries,
+    shebangs: await readShebangs(tree, entries),
+    denoTasks: await readDenoTasks(tree),
     roleOf,
     prompts,
   };
+}
+
+async function readShebangs({ snapshot }: Tree, paths: readonly string[]): Promise<Map<string, string>> {
+  const lines = [...(await snapshot.read(paths))].map(([path, bytes]) => [
+    path,
+    /^#!(.*)/.exec(decodeText(bytes))?.[1],
+  ]);
+  return new Map(lines.filter((it): it is [string, string] => it[1] !== undefined));
+}
+
+async function readDenoTasks({ snapshot }: Tree): Promise<string[] | undefined> {
+  const [bytes] = (await snapshot.read(["deno.json", "deno.jsonc"])).values();
+  return bytes && Object.keys(parseJsonObject(decodeText(bytes))?.tasks ?? {});
 }
 
 /** The main package is the innermost around the start folder that is no workspace; else the one nearest the root. */

@@ -15,6 +15,10 @@ export interface ProjectFacts {
   plugAndPlay: boolean;
   /** The files of the inferred entry points. */
   entries: string[];
+  /** What follows `#!` in each of those that has such a line. */
+  shebangs: ReadonlyMap<string, string>;
+  /** The names of the tasks in the root's deno.json, if there is one. */
+  denoTasks: string[] | undefined;
   roleOf: RoleOf;
   /** The product's prompts, each with the number of files that it imports, at any depth. */
   prompts: ReadonlyMap<string, number>;
@@ -29,7 +33,7 @@ export interface ProjectPackage {
 export interface ProposedCommands {
   install?: string;
   build?: string;
-  commands?: Record<string, string | { library: string }>;
+  commands?: Record<string, string | { library: string; run?: string }>;
   test?: string;
 }
 

@@ -1,6 +1,7 @@
 import { PACKAGE_MANAGERS, shellWord, type PackageJson, type PackageManager } from "#core";
 import { below, joinPath } from "#project";
 import type { ProjectFacts, ProjectPackage, ProposedCommands } from "./proposal.js";
+import { denoCommands, runtimeFor, runtimeInScripts } from "./propose-runtime.js";
 
 /** The one that package.json names, else the one whose lockfile is there, else npm. */
 export function choosePackageManager(
@@ -17,7 +18,7 @@ export function choosePackageManager(
 /** Reads them from package.json's fields and scripts, and from which lockfile there is. */
 export function proposeCommands(project: ProjectFacts): ProposedCommands {
   const { packageJson, folder, workspaces, files } = project;
-  if (!packageJson) return {};
+  if (!packageJson || project.denoTasks?.includes("start")) return denoCommands(project);
   const exists = (file: string): boolean => files.includes(joinPath(folder, file));
   const manager = choosePackageManager(packageJson, exists);
   const { scripts, dependencies, devDependencies } = packageJson;
@@ -32,7 +33,7 @@ export function proposeCommands(project: ProjectFacts): ProposedCommands {
   return {
     install: install ? inFolder(folder, install) : undefined,
     build: builds.length > 1 ? builds.map((line) => `(${line})`).join(" && ") : builds[0],
-    commands: startCommands(project, packageJson),
+    commands: startCommands(project, packageJson, manager),
     test: hasTests ? inFolder(folder, `${manager.name} run test`) : undefined,
   };
 }
@@ -53,9 +54,11 @@ export function builtPackages({ packageJson, folder, workspaces }: ProjectFacts)
 
 /** The programs of the package and its workspaces, else its `start` script, else the package as a library. */
 function startCommands(
-  { folder, workspaces, plugAndPlay }: ProjectFacts,
+  project: ProjectFacts,
   packageJson: PackageJson,
+  manager: PackageManager,
 ): ProposedCommands["commands"] {
+  const { folder, workspaces, plugAndPlay } = project;
   const { name, scripts, main, fields } = packageJson;
   const bins = [{ folder, packageJson }, ...workspaces].flatMap((it) =>
     Object.entries(it.packageJson.bin).map(([name, path]) => [name, joinPath(it.folder, path)] as const),
@@ -63,13 +66,17 @@ function startCommands(
   // Two names for one file are one command.
   const programs = bins.filter(([, path], at) => bins.findIndex(([, other]) => other === path) === at);
   const start = (path: string): string =>
-    plugAndPlay ? inFolder(folder, `yarn node ${shellWord(below(folder, path))}`) : `node ${shellWord(path)}`;
+    plugAndPlay
+      ? inFolder(folder, `yarn node ${shellWord(below(folder, path))}`)
+      : `${runtimeFor(path, project, packageJson)} ${shellWord(path)}`;
   if (programs.length === 1) return { cli: start(programs[0]![1]) };
   if (programs.length > 1) return Object.fromEntries(programs.map(([name, path]) => [name, start(path)]));
-  if (scripts.start) return { cli: inFolder(folder, plugAndPlay ? "yarn start" : "npm start --silent --") };
+  const script = manager.name === "bun" ? "bun run --silent start" : "npm start --silent --";
+  if (scripts.start) return { cli: inFolder(folder, plugAndPlay ? "yarn start" : script) };
   // A package can import itself by name only through `exports`, and only from its own folder.
   const library = fields.exports && name && !folder ? name : main && `./${joinPath(folder, main)}`;
-  return library ? { library: { library } } : undefined;
+  const run = runtimeInScripts(packageJson);
+  return library ? { library: { library, ...(run !== "node" && { run }) } } : undefined;
 }
 
 /** The policy's commands start at the repository's root. */

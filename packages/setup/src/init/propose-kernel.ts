@@ -39,6 +39,7 @@ export function proposeKernel(project: ProjectFacts, commands: ProposedCommands)
     // The other files that such a pattern matches are still protected, one by one.
     ...matchesOf(withSymlinks, files),
     ...manifestValues(project),
+    ...(project.denoTasks?.length ? files.filter((it) => /^deno\.jsonc?$/.test(it)).map(tasksPattern) : []),
   ]);
   const entangledPrompts = patterns.filter((path) => (prompts.get(path) ?? 0) > MAX_PROMPT_IMPORTS);
   return {
@@ -46,6 +47,11 @@ export function proposeKernel(project: ProjectFacts, commands: ProposedCommands)
     withSymlinks,
     entangledPrompts,
   };
+}
+
+/** Only a value of plain JSON can be protected alone. */
+function tasksPattern(config: string): string {
+  return config.endsWith(".json") ? `${config}#/tasks` : config;
 }
 
 function huskyPatterns({ packageJson }: ProjectFacts): string[] {

@@ -1,3 +1,4 @@
+import type { Statements } from "./insert.js";
 import type { SourceFunction } from "./list.js";
 import type { TopLevelWork } from "./top-level.js";
 
@@ -8,14 +9,17 @@ export interface FunctionReader {
   listFunctions(path: string, text: string): SourceFunction[];
   findTopLevelWork(path: string, text: string): TopLevelWork[];
   listImports(path: string, text: string): (string | undefined)[];
+  /** The text with a statement at the start of the module, and of each function. No line moves. */
+  insertStatements(path: string, text: string, statements: Statements): string;
 }
 
 /** Loads the compiler. */
 export async function loadFunctionReader(): Promise<FunctionReader> {
-  const [{ listFunctions }, { findTopLevelWork }, { listImports }] = await Promise.all([
+  const [{ listFunctions }, { findTopLevelWork }, { listImports }, { insertStatements }] = await Promise.all([
     import("./list.js"),
     import("./top-level.js"),
     import("./imports.js"),
+    import("./insert.js"),
   ]);
-  return { listFunctions, findTopLevelWork, listImports };
+  return { listFunctions, findTopLevelWork, listImports, insertStatements };
 }

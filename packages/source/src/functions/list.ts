@@ -44,6 +44,10 @@ export function listFunctions(path: string, text: string): SourceFunction[] {
   return [...listed.values()];
 }
 
+export function functionNodes(file: ts.SourceFile): ts.FunctionLikeDeclaration[] {
+  return scan(file).nodes;
+}
+
 function nameOf(
   node: ts.FunctionLikeDeclaration,
   owner: string | undefined,
