@@ -174,6 +174,18 @@ describe.each([
     expect(scenarios.filter((it) => it.crashed).map((it) => it.name)).toEqual(["reject", "throw"]);
   });
 
+  test("a program at a terminal is stopped behind a Node launcher that waits for it", async () => {
+    const repo = project({
+      ...APP,
+      "src/start.js": `import { execSync } from "node:child_process";
+        try { execSync("${commands.cli} serve", { stdio: "inherit", env: { ...process.env, PORT: "0" } }); } catch {}`,
+      ...scenario("wait", { terminal: true, steps: [{ expect: { screen: "hello" } }] }),
+    });
+    const { ran, scenarios } = await measure(repo, { commands: { cli: "node src/start.js" } });
+    expect(scenarios).toMatchObject([{ status: "passed" }]);
+    expect(ran).toEqual(["greet"]);
+  });
+
   test("an installed host's plug-in is measured", async () => {
     const repo = project({
       "src/plugin.ts":

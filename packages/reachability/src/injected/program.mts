@@ -32,7 +32,10 @@ export abstract class Program {
    * writing its coverage is. The group follows, since npm does not pass a signal on.
    */
   async stop(signal: NodeJS.Signals, dumps: string): Promise<boolean> {
-    const own = ownProcesses(dumps).filter((pid) => send(pid, signal));
+    // A Node launcher may be blocked until its Bun or Deno child ends, so there all are signalled at once.
+    const isTogether = readdirSync(dumps).some((name) => name.endsWith(".log"));
+    const own = ownProcesses(dumps).filter((pid) => send(pid, isTogether ? 0 : signal));
+    if (isTogether && own.length > 0) send(-this.group, signal);
     const haveGone = await until(() => this.closed || !own.some((pid) => send(pid, 0)), STOP_GRACE_MS);
     if (haveGone && own.length > 0) await until(() => this.closed, LAUNCHER_GRACE_MS);
     if (haveGone) send(-this.group, signal);
