@@ -11,7 +11,7 @@ const LAYERS = [
   ["core"],
   ["source", "runner", "ledger"],
   ["project"],
-  ["orphan-detector", "reachability", "signed-kernel-guard", "patch-checks"],
+  ["orphan-detector", "reachability", "signed-kernel-guard", "patch-checks", "fitness"],
   ["fitness-gate"],
   ["self-repair", "evolution", "setup"],
   ["cli"],

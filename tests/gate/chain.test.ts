@@ -27,6 +27,7 @@ describe("the chain", () => {
       orphans: "passed",
       reachability: "off",
       tests: "off",
+      fitness: "off",
     });
   });
 
@@ -44,6 +45,7 @@ describe("the chain", () => {
       orphans: "failed",
       reachability: "skipped",
       tests: "skipped",
+      fitness: "off",
     });
     const partial = await repo.check(["--only", "reachability,tests"]);
     expect(partial).toMatchObject({ verdict: "reject", partial: true });
@@ -52,6 +54,7 @@ describe("the chain", () => {
       orphans: "skipped",
       reachability: "skipped",
       tests: "skipped",
+      fitness: "off",
     });
   });
 

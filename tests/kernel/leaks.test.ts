@@ -113,7 +113,7 @@ test("a leak that the policy lowers to a note keeps nothing from running", async
   );
   lenient.commit(edit("src/format.ts"));
   const { verdict, checks } = await runGate({ cwd: lenient.dir });
-  expect([verdict, checks.at(-1).status]).toEqual(["approve", "passed"]);
+  expect([verdict, checks.find(({ name }) => name === "tests").status]).toEqual(["approve", "passed"]);
 });
 
 test("an installed package that the kernel imports cannot be swapped for the patch's own", async () => {

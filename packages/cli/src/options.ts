@@ -10,7 +10,7 @@ export const BASE = {
 export const ONLY = {
   type: "string",
   array: true,
-  describe: "Some of kernel,patch,orphans,reachability,tests",
+  describe: "Some of kernel,patch,orphans,reachability,tests,fitness",
 } satisfies Option;
 
 export const ENTRY = {

@@ -1,5 +1,6 @@
 import { userInfo } from "node:os";
 import { describeFailure, mask, plural, type Finding, type Repository } from "#core";
+import type { MetricScore } from "#fitness";
 import { Ledger } from "#ledger";
 import type { CheckResult, Report } from "./report.js";
 
@@ -7,6 +8,8 @@ import type { CheckResult, Report } from "./report.js";
 export interface VerdictData extends Pick<Report, "base" | "head" | "partial"> {
   checks: Pick<CheckResult, "name" | "status" | "summary" | "durationMs">[];
   findings: Omit<Finding, "evidence" | "fix">[];
+  /** The totals of the fitness check, where it gave any. */
+  scores?: MetricScore[] | undefined;
 }
 
 export interface Attribution {
@@ -82,6 +85,7 @@ function summarise({ base, head, partial, checks, findings }: Report): VerdictDa
     head,
     partial,
     checks: checks.map(({ name, status, summary, durationMs }) => ({ name, status, summary, durationMs })),
+    scores: checks.find(({ name }) => name === "fitness")?.details?.scores as VerdictData["scores"],
     findings: kept.map(({ rule, severity, check, file, line, symbol, message }) => ({
       rule,
       severity,

@@ -25,8 +25,16 @@ export {
   findExemptions,
   type ExemptionOptions,
 } from "./roles/exemptions.js";
+export { judgeOf } from "./roles/judge.js";
 export { keepsTextMarkers, marksFolder } from "./roles/markers.js";
-export { isBuildScript, isFixture, isTestName, isToolConfig, roleByName } from "./roles/names.js";
+export {
+  hasSourceFolder,
+  isBuildScript,
+  isFixture,
+  isTestName,
+  isToolConfig,
+  roleByName,
+} from "./roles/names.js";
 export type { Role, RoleOf } from "./roles/role.js";
 export { topFolderOf, type Exemption, type FileUsage } from "./roles/usage.js";
 export type { Tree } from "./tree.js";

@@ -47,7 +47,7 @@ export async function runCommand(
   context: RunContext,
   { root, scratch, downloads }: RunDirectories,
   command: Command,
-  network = false,
+  network = command.network ?? false,
 ): Promise<RunResult> {
   const writable = [root, scratch, ...(downloads === undefined ? [] : [downloads])];
   const readable = [...context.readable, ...(command.readable ?? [])].filter((it) => it !== downloads);

@@ -3,7 +3,7 @@ export { filesConcerned } from "./clearance.js";
 export { forbidsSymlink } from "./facts/violations.js";
 export { judgeKernel, type Grant, type KernelJudgement, type KernelVerdict } from "./guard.js";
 export { valueAt } from "./kernel/json-values.js";
-export { kernelMatcher, type KernelMatcher } from "./kernel/paths.js";
+export { joinMatchers, kernelMatcher, type KernelMatcher } from "./kernel/paths.js";
 export { pinnedBase } from "./pin.js";
 export { proposeApproval, readBlobs, signProposal, type Proposal } from "./proposal.js";
 export { describeShortfall, unmeetable, type Shortfall } from "./signing.js";

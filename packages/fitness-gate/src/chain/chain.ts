@@ -14,6 +14,8 @@ import { lazyCallGraph, lazyCheckout, lazyProject } from "./shared-inputs.js";
 export interface ChainOptions {
   /** The names of the checks to run. */
   wanted: ReadonlySet<string>;
+  /** The names of the gate's checks that the policy has not left off. */
+  inForce: readonly string[];
   /** They run after the gate's own. */
   harnessChecks: readonly CheckDefinition[];
   execute: boolean;
@@ -37,7 +39,7 @@ export async function runChain(
   policies: Policies,
   options: ChainOptions,
 ): Promise<ChainResult> {
-  const { wanted, cache, trustedCommit } = options;
+  const { wanted, inForce, harnessChecks, cache, trustedCommit } = options;
   const { signal } = patch.repository;
   const basePolicy = policies.base;
   const project = lazyProject(patch, cache);
@@ -72,7 +74,8 @@ export async function runChain(
     const open = mayExecute ? () => checkout.open(progress) : undefined;
     runs.set(name, await timedRun(name, () => check.run({ ...input, earlier, progress, checkout: open })));
   };
-  const checks: CheckDefinition[] = [...CHECKS, ...options.harnessChecks];
+  const own = CHECKS.filter(({ name }) => !harnessChecks.some((it) => it.name === name));
+  const checks: CheckDefinition[] = [...own, ...harnessChecks];
   try {
     const statics = checks.filter(({ name, kind }) => kind === "static" && !runs.has(name));
     const dynamics = checks.filter(({ kind }) => kind === "dynamic");
@@ -86,11 +89,15 @@ export async function runChain(
   }
   signal?.throwIfAborted();
 
-  const wantsExecution = CHECKS.some(({ name, kind }) => kind === "dynamic" && wanted.has(name));
+  const wantsExecution = own.some(({ name, kind }) => kind === "dynamic" && wanted.has(name));
   // Unasked, the kernel check still shows when it kept a wanted check from running, or left the policy in doubt.
   const inDoubt = crashed(kernel) && kernel.signed === undefined;
   if (!wanted.has("kernel") && !inDoubt && (passed || !wantsExecution)) runs.delete("kernel");
-  const ordered = checks.map(({ name }) => runs.get(name) ?? skippedRun(name, "not asked for"));
+  const unrun = ({ name, optInKey }: CheckDefinition): CheckRun =>
+    inForce.includes(name)
+      ? skippedRun(name, "not asked for")
+      : { ...skippedRun(name, `the policy has no \`${optInKey}\``), status: "off" };
+  const ordered = checks.map((check) => runs.get(check.name) ?? unrun(check));
   const findings = await withApprovals(settle(ordered, policy), kernel);
   return { runs: ordered, findings, executed: mayExecute && wantsExecution };
 }

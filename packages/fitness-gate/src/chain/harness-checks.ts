@@ -9,7 +9,6 @@ import {
   type Finding,
 } from "#core";
 import type { CheckDefinition, CheckInput } from "../checks/definition.js";
-import { CHECK_NAMES } from "../checks/index.js";
 
 export interface CheckContext {
   /** The repository's root. Its working tree is not what is judged: read files with `readFile`. */
@@ -45,9 +44,12 @@ const findingsSchema = z.array(
   }),
 );
 
-/** Gives a harness's checks the shape of the gate's own. */
-export function defineHarnessChecks(checks: readonly Check[]): CheckDefinition[] {
-  const taken = new Set([...CHECK_NAMES, "gate"]);
+/** Gives a harness's checks the shape of the gate's own, whose names are `reserved`. */
+export function defineHarnessChecks(
+  checks: readonly Check[],
+  reserved: readonly string[],
+): CheckDefinition[] {
+  const taken = new Set([...reserved, "gate"]);
   return checks.map((check, index) => {
     const run = typeof check === "function" ? check : check?.run?.bind(check);
     if (typeof run !== "function") {

@@ -1,4 +1,4 @@
-import { cannotJudge, GateError, listSome, nearest, type Finding, type Patch } from "#core";
+import { cannotJudge, GateError, listSome, nearest, unique, type Finding, type Patch } from "#core";
 import { CHECK_NAMES, type CheckName } from "../checks/index.js";
 import type { Policy } from "../policy/schema.js";
 import { findActor, recordVerdict, type Attribution } from "../record.js";
@@ -10,7 +10,7 @@ import { verdictOf, worstFirst, worstVerdict } from "../verdict/verdict.js";
 import { runChain } from "./chain.js";
 import { resultOf, skippedRun } from "./check-run.js";
 import { defineHarnessChecks, type Check } from "./harness-checks.js";
-import { readPolicies } from "./policies.js";
+import { checksInForce, readPolicies } from "./policies.js";
 
 export interface JudgeOptions extends Attribution {
   only?: readonly CheckName[];
@@ -39,14 +39,14 @@ export async function judgePatch(patch: Patch, options: JudgeOptions = {}): Prom
     const checks = CHECK_NAMES.map((name) => resultOf(skippedRun(name, "the gate cannot judge"), []));
     judgement = { checks, findings: [cannotJudge(error)], notices: [] };
   }
-  const { checks, findings, notices, executed, retention } = judgement;
+  const { checks, findings, notices, executed, retention, inForce = checksInForce() } = judgement;
   const report: Report = {
     version: 1,
     verdict: worstVerdict(findings.map(verdictOf)),
     ...(patch.base === undefined ? {} : { base: patch.base }),
     head: patch.head,
     tree: patch.after,
-    partial: uncommitted || !execute || CHECK_NAMES.some((name) => !only.includes(name)),
+    partial: uncommitted || !execute || inForce.some((name) => !only.includes(name as CheckName)),
     checks,
     findings: worstFirst(findings),
     notices,
@@ -61,23 +61,27 @@ export async function judgePatch(patch: Patch, options: JudgeOptions = {}): Prom
 
 type Judgement = Pick<Report, "checks" | "findings" | "notices"> & {
   executed?: boolean;
+  /** The checks without which the verdict is partial. */
+  inForce?: string[];
   retention?: Policy["ledger"];
 };
 
 async function judge(patch: Patch, options: JudgeOptions): Promise<Judgement> {
   const { execute = true, cache = true, preview = false, trustedCommit, onProgress } = options;
-  const harnessChecks = defineHarnessChecks(options.checks ?? []);
-  const harnessNames = harnessChecks.map(({ name }) => name);
-  const wanted = new Set([...wantedChecks(options.only), ...harnessNames]);
+  const only = wantedChecks(options.only);
   const policies = await readPolicies(patch);
+  const inForce = checksInForce(policies.base, policies.judged);
+  const harnessChecks = defineHarnessChecks(options.checks ?? [], inForce);
+  const harnessNames = harnessChecks.map(({ name }) => name);
+  const wanted = new Set([...only.filter((name) => inForce.includes(name)), ...harnessNames]);
   if (patch.commits.length === 0) {
-    const checks = [...CHECK_NAMES, ...harnessNames].map((name) =>
+    const checks = unique([...CHECK_NAMES, ...harnessNames]).map((name) =>
       resultOf(skippedRun(name, "nothing to judge"), []),
     );
     return { checks, findings: [], notices: ["There is nothing to judge: base already holds head."] };
   }
 
-  const settings = { wanted, harnessChecks, execute, cache, preview, trustedCommit, onProgress };
+  const settings = { wanted, inForce, harnessChecks, execute, cache, preview, trustedCommit, onProgress };
   const chain = await runChain(patch, policies, settings);
   const findings = [...conflictFindings(patch), ...chain.findings];
   const { error } = policies;
@@ -87,6 +91,7 @@ async function judge(patch: Patch, options: JudgeOptions): Promise<Judgement> {
     findings,
     notices: [],
     executed: chain.executed,
+    inForce,
     retention: policies.base?.ledger,
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { GateError, POLICY_PATH, readTreeFile, type Patch, type Repository } from "#core";
+import { CHECKS } from "../checks/index.js";
 import { parsePolicy, readPolicy } from "../policy/load.js";
 import type { Policy } from "../policy/schema.js";
 
@@ -39,6 +40,12 @@ export async function readPolicies({
   }
   if (!old || current?.equals(old)) return { base: old && judged, judged };
   return { base: judged ? parseIfValid(old) : parsePolicy(old), judged };
+}
+
+/** The names of the checks that count: all but the optional ones that none of these policies asks for. */
+export function checksInForce(...policies: (Policy | undefined)[]): string[] {
+  const isSet = (key: string): boolean => policies.some((policy) => policy && key in policy);
+  return CHECKS.filter(({ optInKey }) => optInKey === undefined || isSet(optInKey)).map(({ name }) => name);
 }
 
 function parseIfValid(bytes: Uint8Array): Policy | undefined {

@@ -18,6 +18,8 @@ export interface CheckDefinition<
   rules: Readonly<Record<string, Rule>>;
   /** Its part of the policy's schema. */
   keys: Keys;
+  /** Without this key in the policy the check is off: no verdict is partial for lack of it, and its name is free. */
+  optInKey?: string;
   /** Throws `GateError` when it cannot judge. */
   run(input: CheckInput<z.output<z.ZodObject<Keys>>>): Promise<Output>;
 }

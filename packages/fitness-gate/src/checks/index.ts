@@ -1,3 +1,4 @@
+import { fitnessCheck } from "./fitness.js";
 import { kernelCheck } from "./kernel.js";
 import { orphansCheck } from "./orphans.js";
 import { patchCheck } from "./patch.js";
@@ -5,7 +6,14 @@ import { reachabilityCheck } from "./reachability.js";
 import { testsCheck } from "./tests.js";
 
 /** The chain, in the order of the report. The policy's schema and the table of rules are made from this list. */
-export const CHECKS = [kernelCheck, patchCheck, orphansCheck, reachabilityCheck, testsCheck] as const;
+export const CHECKS = [
+  kernelCheck,
+  patchCheck,
+  orphansCheck,
+  reachabilityCheck,
+  testsCheck,
+  fitnessCheck,
+] as const;
 
 export type CheckName = (typeof CHECKS)[number]["name"];
 

@@ -1,4 +1,5 @@
 import { cannotJudge, listSome, plural, type Finding } from "#core";
+import { fitnessKeys } from "#fitness/policy";
 import type { KernelVerdict } from "#signed-kernel-guard";
 import { kernelKeys } from "#signed-kernel-guard/policy";
 import { RULES } from "#signed-kernel-guard/rules";
@@ -16,7 +17,7 @@ export const kernelCheck = defineCheck({
   name: "kernel",
   kind: "static",
   rules: RULES,
-  keys: kernelKeys,
+  keys: { ...kernelKeys, fitness: fitnessKeys.fitness },
   async run({ patch, policy, basePolicy, project, trustedCommit }): Promise<KernelOutput> {
     const { judgeKernel } = await import("#signed-kernel-guard");
     const judgement = await judgeKernel(patch, { trustedCommit });
@@ -24,7 +25,7 @@ export const kernelCheck = defineCheck({
     const findLeaks = async (): Promise<Finding[]> =>
       (await import("../kernel-leaks/findings.js")).judgeLeaks(await project(), policy.kernel);
     // The person who signs a first policy takes the tree as it is.
-    const mayLeak = basePolicy !== undefined && policy.kernel.length > 0;
+    const mayLeak = basePolicy !== undefined && (policy.kernel.length > 0 || policy.fitness !== undefined);
     const leaks = mayLeak ? await findLeaks().catch((error: unknown) => [cannotJudge(error, "kernel")]) : [];
     return {
       findings: [...judgement.findings, ...leaks],

@@ -1,14 +1,13 @@
 import { changedFiles, listSome, SYMLINK, type FileChange, type Finding } from "#core";
 import type { PatchTrees } from "#project";
-import { kernelMatcher } from "#signed-kernel-guard";
 import { createFinding } from "#signed-kernel-guard/rules";
-import { followKernelImports, type KernelImports, type KernelLeak } from "./imports.js";
+import { followKernelImports, kernelOf, type KernelImports, type KernelLeak } from "./imports.js";
 
 const FIX = "Have a person run `fitness-gate approve`.";
 
 /** Finds where a patch changes what the kernel runs, without touching the kernel. */
 export async function judgeLeaks(trees: PatchTrees, patterns: readonly string[]): Promise<Finding[]> {
-  const kernel = kernelMatcher(patterns);
+  const kernel = await kernelOf(trees.after, patterns);
   const changes = changedFiles(trees.before.snapshot, trees.after.snapshot);
   const open = new Map(changes.filter(({ path }) => !kernel.covers(path)).map((it) => [it.path, it]));
   if (open.size === 0) return [];

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { isSourcePath } from "#core";
 import { resolveImports } from "#orphan-detector";
-import { readRoles, type Tree } from "#project";
-import { kernelMatcher, type KernelMatcher } from "#signed-kernel-guard";
+import { judgeOf, readRoles, type Tree } from "#project";
+import { joinMatchers, kernelMatcher, type KernelMatcher } from "#signed-kernel-guard";
+import { describeJudge, findMentions, measuredBy } from "./judge.js";
 
 /** An unprotected file that runs as the kernel. */
 export interface KernelLeak {
@@ -19,37 +20,72 @@ export interface KernelImports {
 
 /** The leaks that these `kernel` patterns leave in a tree. */
 export async function findKernelLeaks(tree: Tree, patterns: readonly string[]): Promise<KernelLeak[]> {
-  return (await followKernelImports(tree, kernelMatcher(patterns))).leaks;
+  return (await followKernelImports(tree, await kernelOf(tree, patterns))).leaks;
+}
+
+/** What these `kernel` patterns protect, together with the tree's fitness judge. */
+export async function kernelOf(tree: Tree, patterns: readonly string[]): Promise<KernelMatcher> {
+  return joinMatchers(kernelMatcher(patterns), kernelMatcher((await judgeOf(tree))?.patterns ?? []));
 }
 
 export async function followKernelImports(tree: Tree, kernel: KernelMatcher): Promise<KernelImports> {
   const roleOf = await readRoles(tree);
-  // A protected test imports what it tests, which does not make that part of the kernel.
-  let level = [...tree.snapshot.files.keys()].filter(
-    (path) => isSourcePath(path) && kernel.covers(path) && roleOf(path).role !== "test",
-  );
-  const chains = new Map<string, string[]>(level.map((path) => [path, []]));
-  const targets: KernelImports["targets"] = new Map();
-  while (level.length > 0) {
-    const next: string[] = [];
+  const paths = [...tree.snapshot.files.keys()];
+  const judge = await followJudge(tree, kernel);
+  // A protected test imports what it tests, and the judge what it measures. Neither makes that part of the kernel.
+  const isRoot = (path: string): boolean =>
+    isSourcePath(path) && kernel.covers(path) && roleOf(path).role !== "test" && !judge.chains.has(path);
+  const own = await follow(tree, paths.filter(isRoot));
+  const chains = new Map([...judge.chains, ...own.chains]);
+  const leaks = [...chains].flatMap(([file, through]) => (kernel.covers(file) ? [] : [{ file, through }]));
+  return { leaks, targets: new Map([...judge.targets, ...own.targets]) };
+}
+
+interface Reached extends Pick<KernelImports, "targets"> {
+  /** For each file, the shortest chain of files that leads to it. */
+  chains: Map<string, string[]>;
+}
+
+/** The judge with its helpers and its data, as far as the code that it measures. */
+async function followJudge(tree: Tree, kernel: KernelMatcher): Promise<Reached> {
+  const files = [...(await describeJudge(tree)).files.keys()];
+  if (files.length === 0) return follow(tree, []);
+  const isMeasured = await measuredBy(tree, files);
+  const helpers = [...tree.snapshot.files.keys()].filter((path) => !isMeasured(path) && !kernel.covers(path));
+  return follow(tree, files, { endsAt: isMeasured, named: (level) => findMentions(tree, level, helpers) });
+}
+
+interface Route {
+  endsAt?: (path: string) => boolean;
+  /** What each of these files uses without importing it. */
+  named?: (files: readonly string[]) => Promise<Map<string, string[]>>;
+}
+
+async function follow(tree: Tree, roots: string[], { endsAt, named }: Route = {}): Promise<Reached> {
+  const chains = new Map<string, string[]>(roots.map((path) => [path, []]));
+  const targets: Reached["targets"] = new Map();
+  for (let level = roots; level.length > 0;) {
+    const uses = [...((await named?.(level)) ?? [])];
     for (const [importer, imports] of await resolveImports(tree, level)) {
       const loaded = imports
         .filter(({ kind }) => kind !== "type")
         .map(({ specifier, files }): [string, string[]] => [
           specifier,
-          [...files, ...namedOutright(tree, importer, specifier)],
+          [...files, ...namedOutright(tree, importer, specifier)].filter((it) => !endsAt?.(it)),
         ]);
       targets.set(importer, new Map(loaded));
-      for (const file of loaded.flatMap(([, files]) => files)) {
+      uses.push([importer, loaded.flatMap(([, files]) => files)]);
+    }
+    level = [];
+    for (const [user, files] of uses) {
+      for (const file of files) {
         if (chains.has(file)) continue;
-        chains.set(file, [...chains.get(importer)!, importer]);
-        next.push(file);
+        chains.set(file, [...chains.get(user)!, user]);
+        level.push(file);
       }
     }
-    level = next;
   }
-  const leaks = [...chains].flatMap(([file, through]) => (kernel.covers(file) ? [] : [{ file, through }]));
-  return { leaks, targets };
+  return { chains, targets };
 }
 
 /** The resolver gives source. An import can also name data, a link, or build output that is committed. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isComponentPath, isSourcePath, SYMLINK, type TreeEntry } from "#core";
+import { isComponentPath, isSourcePath, POLICY_PATH, SYMLINK, type TreeEntry } from "#core";
 import {
   BrokenManifest,
   isBuildScript,
@@ -97,7 +97,8 @@ export function isAnalysed(path: string, entry: TreeEntry): boolean {
 export function bearsOnWalk(path: string, { mode }: TreeEntry): boolean {
   const isRead =
     isSourcePath(path) || isComponentPath(path) || isManifest(path) || /(^|\/)[^./]+$/.test(path);
-  return (isRead || mode === SYMLINK) && !isInstalled(path);
+  // The policy names the evaluation, which is no entry point.
+  return (isRead || mode === SYMLINK || path === POLICY_PATH) && !isInstalled(path);
 }
 
 export async function baselineSummary(tree: Tree, roots: Roots): Promise<Summary> {

@@ -4,6 +4,7 @@ import type { Layout } from "../layout.js";
 import type { Package } from "../packages.js";
 import { below, folderOf, isUnder, nameOf, upwards } from "../paths.js";
 import type { Tree } from "../tree.js";
+import { findJudgeSources } from "./judge.js";
 import { folderMarkersOf, TEXT_EVIDENCE, TEXT_MARKERS } from "./markers.js";
 import { STORIES, TEST_FILES, type Evidence } from "./name-rules.js";
 import {
@@ -33,7 +34,11 @@ export class Roles {
   #textMarkers: ReadonlyMap<string, Evidence[]> = new Map();
   #sourceParents: Set<string> | undefined;
 
-  private constructor(private readonly layout: Layout) {
+  private constructor(
+    private readonly layout: Layout,
+    /** The source files of the evaluation that the policy names. */
+    readonly judge: ReadonlySet<string>,
+  ) {
     this.#skills = layout.paths
       .filter((path) => path.endsWith("/SKILL.md"))
       .map(folderOf)
@@ -42,7 +47,7 @@ export class Roles {
 
   /** Reads the few files whose text can confirm their name. */
   static async read(tree: Tree, layout: Layout): Promise<Roles> {
-    const roles = new Roles(layout);
+    const roles = new Roles(layout, await findJudgeSources(tree, layout));
     const wanted = layout.sources.paths
       .filter((path) => roles.#mayNeedEvidence(path))
       .filter((path) => TEXT_EVIDENCE.some((it) => roles.accepts(path, it)));
@@ -105,6 +110,7 @@ export class Roles {
     );
     if (confirmed) return { role: roleOfMatch(confirmed), unconfirmed: [] };
 
+    if (this.judge.has(path)) return settled("development", "it is part of the policy's evaluation");
     // An agent is told of a skill's scripts in prose.
     const skill = this.#skills.find((folder) => isUnder(folder, path));
     if (skill !== undefined) return settled("development", `it is part of the skill in ${skill}/`);

@@ -8,6 +8,7 @@ import {
   SIGNERS_PATH,
   type TreeEntry,
 } from "#core";
+import { declaredJudge, readJudge, type JudgeDeclaration } from "#project/policy";
 import { digest, digestRows } from "../digest.js";
 import type { Difference, Trees } from "../git/trees.js";
 import { kernelKeys } from "../policy.js";
@@ -15,15 +16,19 @@ import { NO_KERNEL } from "../rule.js";
 import { compileSigning, type SigningEntry } from "../signing.js";
 import { parseSigners, type Signer } from "../ssh/signers.js";
 import { valueAt } from "./json-values.js";
-import { kernelMatcher, type KernelMatcher } from "./paths.js";
+import { joinMatchers, kernelMatcher, type KernelMatcher } from "./paths.js";
 
 /** Old policies may hold keys that today's gate does not know, so only these are read. */
 const ownKeys = z.looseObject(kernelKeys);
 
 export interface KernelPolicy {
   id: string;
+  /** Tells apart the matchers that one policy has in trees with different package scripts. */
+  variant?: string;
   matcher: KernelMatcher;
   signing: SigningEntry[];
+  /** The evaluation of the fitness check, whose files are kernel too. */
+  judge?: JudgeDeclaration | undefined;
   /** Why it could not be read. It then protects every file, so that no change passes while it is broken. */
   error?: GateError;
 }
@@ -47,6 +52,7 @@ interface Description {
 export class Kernels {
   readonly trees: Trees;
   readonly #policies = new Map<string, Promise<KernelPolicy>>();
+  readonly #withJudge = new Map<string, KernelPolicy>();
   readonly #lastDescribed = new Map<string, Description>();
 
   constructor(trees: Trees) {
@@ -56,9 +62,30 @@ export class Kernels {
   async policy(tree: string): Promise<KernelPolicy | undefined> {
     const id = await this.trees.fileId(tree, POLICY_PATH);
     if (id === undefined) return undefined;
-    const policy = this.#policies.get(id) ?? this.trees.read(id, "blob").then((it) => readPolicy(id, it));
-    this.#policies.set(id, policy);
-    return policy;
+    const reading = this.#policies.get(id) ?? this.trees.read(id, "blob").then((it) => readPolicy(id, it));
+    this.#policies.set(id, reading);
+    const policy = await reading;
+    return policy.judge ? this.#addJudge(policy, policy.judge, tree) : policy;
+  }
+
+  /** The judge may be reached through package scripts, so one policy can protect other files in another tree. */
+  async #addJudge(policy: KernelPolicy, judge: JudgeDeclaration, tree: string): Promise<KernelPolicy> {
+    const { trees } = this;
+    const { patterns } = await readJudge(judge, {
+      async read(path) {
+        const blob = await trees.fileId(tree, path);
+        return blob === undefined ? undefined : trees.read(blob, "blob");
+      },
+      list: async () => (await trees.compare(trees.empty, tree)).map(({ path }) => path),
+    });
+    const variant = digestRows([policy.id, ...patterns]);
+    const joined = (): KernelPolicy => ({
+      ...policy,
+      variant,
+      matcher: joinMatchers(policy.matcher, kernelMatcher(patterns)),
+    });
+    if (!this.#withJudge.has(variant)) this.#withJudge.set(variant, orBroken(policy.id, joined));
+    return this.#withJudge.get(variant)!;
   }
 
   /** The keys that a tree lists, or why its list is refused. */
@@ -99,7 +126,7 @@ export class Kernels {
     const policy = await this.policy(tree);
     if (!policy) return NO_KERNEL;
     // Each description is made from the one before, so only the first compares with the reference.
-    const key = `${policy.id} ${reference}`;
+    const key = `${policy.variant ?? policy.id} ${reference}`;
     const last = this.#lastDescribed.get(key);
     const rows = new Map(last?.rows);
     for (const { rawPath, content } of await this.#protectedBy(policy, last?.tree ?? reference, tree)) {
@@ -152,10 +179,21 @@ export class Kernels {
 }
 
 function readPolicy(id: string, bytes: Buffer): KernelPolicy {
-  try {
+  return orBroken(id, () => {
     enforceLimit("policySize", bytes.length, POLICY_PATH);
     const { kernel, signing } = parseJsonFile(POLICY_PATH, bytes, ownKeys);
-    return { id, matcher: kernelMatcher(kernel), signing: compileSigning(signing) };
+    return {
+      id,
+      matcher: kernelMatcher(kernel),
+      signing: compileSigning(signing),
+      judge: declaredJudge(bytes),
+    };
+  });
+}
+
+function orBroken(id: string, read: () => KernelPolicy): KernelPolicy {
+  try {
+    return read();
   } catch (error) {
     if (error instanceof GateError) return { id, matcher: kernelMatcher(["**"]), signing: [], error };
     throw error;

@@ -54,6 +54,19 @@ export function kernelMatcher(patterns: readonly string[]): KernelMatcher {
   };
 }
 
+/** What either protects. An exception in the patterns of one takes nothing out of the other. */
+export function joinMatchers(a: KernelMatcher, b: KernelMatcher): KernelMatcher {
+  return {
+    covers: (path) => a.covers(path) || b.covers(path),
+    coversOwn: (path) => a.coversOwn(path) || b.coversOwn(path),
+    pointers: (path) => [...new Set([...a.pointers(path), ...b.pointers(path)])],
+    leadsIn(path) {
+      const ways = [a.leadsIn(path), b.leadsIn(path)];
+      return ways.find((it) => it === "named") ?? ways.find(Boolean);
+    },
+  };
+}
+
 /** Whether patterns, written as in `kernel`, match a changed file, or one of the values that changed in it. */
 export function changeMatcher(
   patterns: readonly string[],

@@ -1,0 +1,2 @@
+export { judgeFitness, type FitnessResult } from "./judge-fitness.js";
+export type { MetricScore } from "./report.js";
