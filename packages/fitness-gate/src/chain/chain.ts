@@ -8,14 +8,12 @@ import { withApprovals, withoutWhatRan } from "../verdict/evidence.js";
 import { applySeverities } from "../verdict/severities.js";
 import { applyPolicy } from "../verdict/waivers.js";
 import { crashed, skippedRun, timedRun, type CheckRun } from "./check-run.js";
-import type { Policies } from "./policies.js";
+import { checksInForce, type Policies } from "./policies.js";
 import { lazyCallGraph, lazyCheckout, lazyProject } from "./shared-inputs.js";
 
 export interface ChainOptions {
   /** The names of the checks to run. */
   wanted: ReadonlySet<string>;
-  /** The names of the gate's checks that the policy has not left off. */
-  inForce: readonly string[];
   /** They run after the gate's own. */
   harnessChecks: readonly CheckDefinition[];
   execute: boolean;
@@ -39,7 +37,7 @@ export async function runChain(
   policies: Policies,
   options: ChainOptions,
 ): Promise<ChainResult> {
-  const { wanted, inForce, harnessChecks, cache, trustedCommit } = options;
+  const { wanted, harnessChecks, cache, trustedCommit } = options;
   const { signal } = patch.repository;
   const basePolicy = policies.base;
   const project = lazyProject(patch, cache);
@@ -94,7 +92,7 @@ export async function runChain(
   const inDoubt = crashed(kernel) && kernel.signed === undefined;
   if (!wanted.has("kernel") && !inDoubt && (passed || !wantsExecution)) runs.delete("kernel");
   const unrun = ({ name, optInKey }: CheckDefinition): CheckRun =>
-    inForce.includes(name)
+    checksInForce(policies.base, policies.judged).includes(name)
       ? skippedRun(name, "not asked for")
       : { ...skippedRun(name, `the policy has no \`${optInKey}\``), status: "off" };
   const ordered = checks.map((check) => runs.get(check.name) ?? unrun(check));

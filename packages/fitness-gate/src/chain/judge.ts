@@ -81,7 +81,7 @@ async function judge(patch: Patch, options: JudgeOptions): Promise<Judgement> {
     return { checks, findings: [], notices: ["There is nothing to judge: base already holds head."] };
   }
 
-  const settings = { wanted, inForce, harnessChecks, execute, cache, preview, trustedCommit, onProgress };
+  const settings = { wanted, harnessChecks, execute, cache, preview, trustedCommit, onProgress };
   const chain = await runChain(patch, policies, settings);
   const findings = [...conflictFindings(patch), ...chain.findings];
   const { error } = policies;

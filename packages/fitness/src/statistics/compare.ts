@@ -123,8 +123,8 @@ function testChange(metric: Metric, base: Estimate, head: Estimate, standard: St
   // The bar is set by base's noise alone, so a patch that adds noise only makes it harder to reach.
   // Half of it remains beyond any tolerance, or a score just at the tolerance could never be settled.
   const bar = Math.max(DETECTED * base.noise - allowed, (DETECTED / 2) * base.noise);
-  // A patch could try its luck in every round, so one that looks noisier is held to the stricter level.
-  const level = head.noise > DETECTED * base.noise ? standard.level : FALSE_PASS;
+  // A patch could try its luck in every round, so one that looks twice as noisy is held to the stricter level.
+  const level = head.noise > 2 * base.noise ? standard.level : FALSE_PASS;
   return excess + marginOfError(error, level) <= bar ? "passed" : "open";
 }
 
