@@ -54,7 +54,7 @@ export async function startedPrograms(
           // The shell runs a file that has no `#!` line itself.
           const isScript =
             shebang === undefined
-              ? runsShell || word === command.words[0]
+              ? runsShell || word === withoutWrappers(command.words)[0]
               : shebang.split(/\s+/).some(isShell);
           if (isScript && !text.includes("\0")) add(text, dirname(file));
         }
