@@ -10,6 +10,7 @@ test.each([
   ["shell read", "shell read write", 1],
   ["grep read edit", "glob read edit", 1],
   ["edit test edit test", "edit test", 1],
+  ["read shell read", "shell read shell read shell", 1],
   ["shell", "read", 2],
   ["shell read", "shell read write test", 2],
   ["a b c d", "a x y d", 2],

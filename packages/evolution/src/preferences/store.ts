@@ -37,14 +37,15 @@ export interface NewPreference {
 
 const nameOf = (text: string): string => excerpt(text, 80).toLowerCase();
 
-/** The user's own preferences, and the shared ones under other names. Most confident first. */
+/** The user's own and the shared ones, most confident first. What the user stated outranks a shared value. */
 export function listPreferences(workspace: Workspace): Preference[] {
   const shared = winners({ ...workspace, user: undefined });
   if (workspace.user === undefined) return shared;
-  const own = winners(workspace);
-  const faded = own.filter(({ confidence }) => confidence < MIN_CONFIDENCE);
-  const current = own.filter(({ confidence }) => confidence >= MIN_CONFIDENCE);
-  const byName = new Map([...faded, ...shared, ...current].map((it) => [it.name, it]));
+  const byName = new Map(shared.map((it) => [it.name, it]));
+  for (const own of winners(workspace)) {
+    const isWish = own.source === "stated" && own.confidence >= MIN_CONFIDENCE;
+    if (isWish || own.confidence >= (byName.get(own.name)?.confidence ?? 0)) byName.set(own.name, own);
+  }
   return [...byName.values()].sort((a, b) => b.confidence - a.confidence);
 }
 

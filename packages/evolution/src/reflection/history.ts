@@ -1,8 +1,10 @@
+import { DAY } from "#core";
 import type { Entry, Ledger } from "#ledger";
 import type { Workspace } from "../workspace.js";
 import type { Coverage } from "./coverage.js";
 
 export const REFLECTION = "reflection";
+const MAX_REFLECTIONS_READ = 10;
 
 /** A deep reflection's summary of one user's tasks. Its subject is that user, and its `ref` the last task read. */
 export const USER_SUMMARY = "user-summary";
@@ -28,10 +30,20 @@ export function latestReflection(ledger: Ledger, depth?: Depth): ReflectionEntry
   return entry?.data.version === 1 ? entry : undefined;
 }
 
-export function summariesFor({ ledger, user }: Workspace): string[] {
+/** The period's latest reflection in which a model drew conclusions. One without a model does not erase them. */
+export function latestConclusions({ ledger, settings }: Workspace): ReflectionEntry | undefined {
+  const since = Math.round(ledger.now() - settings.reflection.windowDays * DAY);
+  const query = { kind: REFLECTION, status: "deep", newestFirst: true, limit: MAX_REFLECTIONS_READ };
+  return ledger
+    .list<ReflectionEntry["data"]>(query)
+    .find(({ at, data }) => at >= since && (data.summary ?? data.nextTopic));
+}
+
+export function summariesFor(workspace: Workspace): string[] {
+  const { ledger, user } = workspace;
   const own =
     user === undefined
       ? undefined
       : ledger.latest<SummaryEntry["data"]>({ kind: USER_SUMMARY, subject: user });
-  return [latestReflection(ledger, "deep"), own].flatMap((entry) => entry?.data.summary ?? []);
+  return [latestConclusions(workspace), own].flatMap((entry) => entry?.data.summary ?? []);
 }

@@ -9,7 +9,13 @@ import { adviceByRules } from "./advice.js";
 import { assess, type Assessment } from "./assess.js";
 import { measureCoverage, type Coverage } from "./coverage.js";
 import { gather } from "./gather.js";
-import { latestReflection, REFLECTION, type Depth, type ReflectionEntry } from "./history.js";
+import {
+  latestConclusions,
+  latestReflection,
+  REFLECTION,
+  type Depth,
+  type ReflectionEntry,
+} from "./history.js";
 import { newestUnreadEntry, nextDue, resourceShortage } from "./schedule.js";
 import { consultModel } from "./summary.js";
 
@@ -142,7 +148,15 @@ async function run(workspace: Workspace, depth: Depth): Promise<Reflected> {
   return {
     reflected: true,
     recorded: isNew,
-    reflection: { depth, ...assessment, coverage, advice, summary, study: studyStatus(workspace), notices },
+    reflection: {
+      depth,
+      ...assessment,
+      coverage,
+      advice,
+      summary: latestConclusions(workspace)?.data.summary,
+      study: studyStatus(workspace),
+      notices,
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { mask, MINUTE } from "#core";
 import { askForJson, hasModel } from "../model.js";
-import { latestReflection } from "../reflection/history.js";
+import { latestConclusions } from "../reflection/history.js";
 import { resourceShortage } from "../reflection/schedule.js";
 import { excerpt, quotedJson } from "../text.js";
 import { isoTime } from "../time.js";
@@ -80,7 +80,7 @@ export async function studyIfDue(workspace: Workspace, deadline: number): Promis
   const { topic, role } = status.next;
   const roles = role === undefined ? Object.keys(settings.study!.roles) : [role];
   const earlierNote = readNotes(ledger, { subject: topic, limit: 1 })[0]?.paragraphs;
-  const lastReflection = latestReflection(ledger, "deep")?.data.summary;
+  const lastReflection = latestConclusions(workspace)?.data.summary;
   const prompt = `${INSTRUCTIONS}\n${quotedJson({ roles, topic, earlierNote, lastReflection })}`;
   const { answer, failure } = await askForJson(workspace, prompt, z.object({ note: z.string() }), deadline);
 

@@ -1,6 +1,6 @@
 import { groupBy } from "#core";
 import { countOf } from "../collections.js";
-import { latestReflection } from "../reflection/history.js";
+import { latestConclusions } from "../reflection/history.js";
 import { OTHER } from "../tasks/fingerprint.js";
 import { recentTasks, unseenDomains } from "../tasks/history.js";
 import type { Workspace } from "../workspace.js";
@@ -19,7 +19,7 @@ export function topicsToStudy(workspace: Workspace): Topic[] {
   const found = blindSpots(workspace).map((topic): Topic => ({ topic, source: "blind spot" }));
   const waiting = [...named, ...found].sort((a, b) => lastTried(a) - lastTried(b));
 
-  const deep = latestReflection(ledger, "deep");
+  const deep = latestConclusions(workspace);
   if (!deep?.data.nextTopic) return waiting;
   const chosen: Topic = { topic: deep.data.nextTopic, source: "reflection" };
   return lastTried(chosen) > deep.id ? waiting : [chosen, ...waiting];

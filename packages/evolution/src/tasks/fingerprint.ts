@@ -49,7 +49,10 @@ const domainTerms = (): Term[] => (domains ??= termsOf(DOMAINS));
 export function parseRequest(input: string): ParsedRequest {
   const text = excerpt(input, MAX_CHARACTERS_READ);
   const phrases = new Phrases(text);
-  const [verbs, topics] = [findTerms(intentTerms(), phrases), findTerms(domainTerms(), phrases)];
+  const verbs = findTerms(intentTerms(), phrases);
+  const language = languageOf(text);
+  const inProse = findTerms(domainTerms(), new Phrases(withoutNames(text, language)));
+  const topics = inProse.length > 0 ? inProse : findTerms(domainTerms(), phrases);
   const weight = ({ name }: Term): number => topics.filter((term) => term.name === name).length;
   const domain = topics.toSorted((a, b) => weight(b) - weight(a))[0]?.name ?? OTHER;
   const deciding = topics.filter(({ name }) => name === domain).map(({ word }) => word);
@@ -60,11 +63,17 @@ export function parseRequest(input: string): ParsedRequest {
   return {
     intent: verbs[0]?.name ?? (/[?？吗]$/.test(text) || domain === "commerce" ? "look-up" : OTHER),
     domain,
-    language: languageOf(text),
+    language,
     keywords: unique([...deciding, ...rest]).slice(0, MAX_KEYWORDS),
     request: excerpt(text, 200),
     hasVerb: verbs.length > 0,
   };
+}
+
+/** A path, or a Latin word in a Chinese sentence, is mostly a name. In 分析 web-shop 项目, the subject is a project. */
+function withoutNames(text: string, language: string | undefined): string {
+  const isUnspaced = language === "Chinese" || language === "Japanese";
+  return text.replace(/[\w./~:-]+/g, (word) => (isUnspaced || word.includes("/") ? " " : word));
 }
 
 /** The domain that the tools' names suggest, whatever their order and number of calls. */
