@@ -152,7 +152,7 @@ test("`verify`, the server's hook and `hook edit` protect the judge too", async 
   expect(await findKernelEdits(repo.dir, edits)).toEqual(["evals/run.js"]);
 
   const [base, head] = [repo.git("rev-parse", "main"), repo.commit({ "evals/run.js": "" })];
-  expect((await verify({ cwd: repo.dir, base, head })).accepted).toBe(false);
+  expect((await verify({ cwd: repo.dir, from: base, head })).accepted).toBe(false);
   const received = await repo.cli(["hook", "pre-receive"], { input: `${base} ${head} refs/heads/main\n` });
   expect([received.status, received.stdout + received.stderr]).toEqual([
     1,

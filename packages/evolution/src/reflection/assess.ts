@@ -6,6 +6,7 @@ import { exampleOf } from "../users.js";
 import { measureAbilities, type Ability } from "./abilities.js";
 import { timelineOf, statisticsByCheck, type CheckStatistics, type Timeline } from "./verdict-statistics.js";
 import type { ReflectionInput } from "./gather.js";
+import type { ScoreHistory } from "./scores.js";
 import type { SourceStatistics } from "./source-layers.js";
 
 const MAX_PATTERNS = 10;
@@ -44,6 +45,7 @@ export interface Assessment {
   layers: CheckStatistics[];
   sources: SourceStatistics;
   timeline: Timeline;
+  scores: ScoreHistory[];
   lessons: LessonEffect[];
   routines: Routine[];
   setbacks: SetbackPattern[];
@@ -63,6 +65,7 @@ export function assess(input: ReflectionInput, minCount: number): Assessment {
     layers: statisticsByCheck(verdicts),
     sources: input.sources,
     timeline: timelineOf(verdicts),
+    scores: input.scores,
     lessons: input.recurrences.map(({ lesson, ...after }) => {
       const before = { count: lesson.count, chances: lesson.chances };
       const isRarer = after.count * before.chances < before.count * after.chances;

@@ -19,6 +19,7 @@ import { readNotes, type Note } from "../study/notes.js";
 import { readTasks, unseenDomains, type Task } from "../tasks/history.js";
 import { readVerdicts, type VerdictEntry } from "../verdicts.js";
 import type { Workspace } from "../workspace.js";
+import { readScoreHistories, type ScoreHistory } from "./scores.js";
 import { sourceStatistics, type SourceStatistics } from "./source-layers.js";
 
 const MAX_LESSONS_FOLLOWED = 20;
@@ -33,6 +34,7 @@ export interface ReflectionInput {
   rollbacks: RolledBackPatch[];
   calls: { ended: number; succeeded: number };
   sources: SourceStatistics;
+  scores: ScoreHistory[];
   taskPatterns: { pattern: TaskPattern; skill?: string }[];
   /** By cause. */
   setbackPatterns: Map<string, SetbackPattern>;
@@ -74,6 +76,7 @@ export async function gather(workspace: Workspace): Promise<ReflectionInput> {
       succeeded: ledger.count({ kind: "result", status: "ok", since }),
     },
     sources: sourceStatistics(ledger, since),
+    scores: await readScoreHistories(workspace, since),
     taskPatterns: patterns.map((pattern) => ({ pattern, skill: names.get(pattern) })),
     setbackPatterns: findSetbackPatterns(workspace, setbacks),
     notes: readNotes(ledger, { since }),

@@ -1,11 +1,16 @@
 import type { AbilityReport, Reflection, StudyReport } from "#evolution";
 import { radarChart, verdictChart } from "./charts.js";
-import { renderHtml, type Charts } from "./html.js";
+import { escape, renderHtml, type Charts } from "./html.js";
 import { outlineOf, outlineOfAbilities, outlineOfStudy, type Outline } from "./outline.js";
+import { scoreCharts } from "./scores.js";
 import { renderMarkdown, renderTerminal } from "./text.js";
 
 export function renderReflection(format: string, reflection: Reflection): string {
-  const charts = { abilities: radarChart(reflection), verdicts: verdictChart(reflection) };
+  const charts = {
+    abilities: radarChart(reflection),
+    verdicts: verdictChart(reflection),
+    scores: scoreCharts(reflection, escape),
+  };
   return render(format, outlineOf(reflection), charts);
 }
 

@@ -1,6 +1,7 @@
 import { plural } from "#core";
 import type { AbilityReport, Reflection, StudyReport } from "#evolution";
 import { USAGE_HEAD, usageCells } from "../skills.js";
+import { scoreTables } from "./scores.js";
 import { sourceBlocks } from "./sources.js";
 
 const MAX_FUNCTIONS = 15;
@@ -10,7 +11,7 @@ export type Block = string | { items: string[] } | { head: string[]; rows: strin
 
 export interface Section {
   title: string;
-  chart?: "abilities" | "verdicts";
+  chart?: "abilities" | "verdicts" | "scores";
   blocks: Block[];
 }
 
@@ -34,6 +35,7 @@ export function outlineOf(reflection: Reflection): Outline {
     { title: "A model's summary", blocks: summary ? [summary] : [] },
     { title: "Advice", blocks: [...(advice.length > 0 ? [{ items: advice }] : []), ...notices] },
     { title: "Verdicts over time", chart: "verdicts", blocks: verdicts(reflection) },
+    { title: "Fitness over landings", chart: "scores", blocks: scoreTables(reflection) },
     { title: "What each layer caught", blocks: layers(reflection) },
     { title: "Sources of replies", blocks: sourceBlocks(reflection) },
     { title: "Lessons", blocks: lessons(reflection) },
