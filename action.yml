@@ -9,7 +9,7 @@ inputs:
     description: The protected branch.
     default: ${{ github.event.repository.default_branch }}
   only:
-    description: Some of kernel,patch,orphans,reachability,tests. By default, all.
+    description: Some of kernel,patch,orphans,reachability,tests,fitness. By default, all.
     default: ""
   package:
     description: What npm should install as the gate, such as a tarball's URL. By default, the action's own source is built.

@@ -1,9 +1,9 @@
-# Copy to .github/workflows/fitness-gate.yml, and fill in OWNER and COMMIT.
+# Copy to .github/workflows/fitness-gate.yml.
 # A pull request can edit this file. docs/ci.md says how to prevent that.
 # Require up-to-date branches or a merge queue, or a green check outlives a revoked key.
 name: fitness-gate
 
-# Each `branches` names the protected branch. A request for any other does not merge into it.
+# Each `branches` names the protected branch, as GATE_BRANCH does below. A request for any other does not merge into it.
 on:
   pull_request:
     branches: [main]
@@ -41,5 +41,16 @@ jobs:
         with:
           node-version: 22
           package-manager-cache: false
-      # The repository that holds fitness-gate's source, at a full commit id.
-      - uses: OWNER/fitness-gate@COMMIT
+      - name: Judge the patch with the protected branch's own copy of the gate
+        # Values reach the script as variables, so that a branch's name is never read as shell code.
+        env:
+          GATE_BRANCH: main
+          GATE_PULL_HEAD: ${{ github.event.pull_request.head.sha }}
+          GATE_PUSH_BEFORE: ${{ github.event.before }}
+          GATE_PUSH_DELETED: ${{ github.event.deleted }}
+        run: |
+          gate=$(mktemp -d "$RUNNER_TEMP/fitness-gate.XXXXXX")
+          git cat-file blob "refs/remotes/origin/$GATE_BRANCH:.fitness-gate/fitness-gate.tgz" >"$gate/gate.tgz"
+          # npm runs away from the workspace, whose .npmrc could name another registry.
+          (cd "$gate" && npm install --prefix . --no-audit --no-fund ./gate.tgz)
+          bash "$gate/node_modules/fitness-gate/hooks/ci/github.sh"

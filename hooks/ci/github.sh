@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The script of action.yml: installs the gate outside the workspace, and reads the event for judge.sh.
+# Reads a GitHub event for judge.sh. As the script of action.yml, it also installs the gate outside the workspace.
 set -uo pipefail
 
 finish() {
@@ -13,7 +13,7 @@ cannot_judge() {
   finish 2
 }
 
-action=$(cd "$GITHUB_ACTION_PATH" && pwd -P) || cannot_judge "The action's directory is missing."
+action=$(cd "${GITHUB_ACTION_PATH:-$(dirname "$0")/../..}" && pwd -P) || cannot_judge "The action's directory is missing."
 cd "$GITHUB_WORKSPACE" || cannot_judge "The workspace is missing."
 if [[ $action/ == "$(pwd -P)"/* ]]; then
   cannot_judge "The action is part of the tree that it would judge. Use it as OWNER/REPOSITORY@COMMIT."
@@ -22,7 +22,7 @@ fi
 export GATE_FORMAT=github GATE_HEAD=$GITHUB_SHA GATE_BEFORE="" GATE_BIN
 case $GITHUB_EVENT_NAME in
   pull_request | pull_request_target)
-    if [[ $GITHUB_EVENT_NAME == *_target && ! $GATE_ONLY =~ ^((kernel|patch|orphans),?\ *)+$ ]]; then
+    if [[ $GITHUB_EVENT_NAME == *_target && ! ${GATE_ONLY:-} =~ ^((kernel|patch|orphans),?\ *)+$ ]]; then
       cannot_judge "This event holds the repository's secrets, so it must not run the patch. Set only: kernel,patch,orphans."
     fi
     # GITHUB_SHA is the forge's trial merge, which may be stale. The gate makes its own.
@@ -42,7 +42,7 @@ case $GITHUB_EVENT_NAME in
 esac
 
 # npm runs away from the workspace, whose .npmrc could name another registry.
-if [[ -n $GATE_PACKAGE ]]; then
+if [[ -n ${GATE_PACKAGE:-} ]]; then
   prefix=$(mktemp -d "$RUNNER_TEMP/fitness-gate.XXXXXX") || cannot_judge "No temporary directory could be made."
   GATE_BIN=$prefix/node_modules/fitness-gate/packages/cli/dist/bin.js
   # npm 12 refuses a git URL or a tarball's URL without these.

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { mergeGroupOn } from "../project/support.js";
 import { workflowCommands } from "../reports/support.js";
 import { governedRepo, makeRepo, must, ROOT, run, tempDir, writeFiles } from "../support/index.js";
 
@@ -172,11 +173,14 @@ test("the GitLab job judges a merge request and a push, and refuses a fork's pip
   expect(await job({ ...request, CI_MERGE_REQUEST_EVENT_TYPE: "merge_train" })).toBe(1);
 });
 
-test("the GitLab job installs the protected branch's tarball, not the request's", async () => {
+test("both templates install the protected branch's tarball, not the request's", async () => {
   const { script, variables } = parse(read("hooks/ci/gitlab-ci.yml"))["fitness-gate"];
+  const step = parse(read("hooks/ci/github-workflow.yml")).jobs["fitness-gate"].steps.at(-1);
   const packed = writeFiles(tempDir(), {
     "package/package.json": { name: "fitness-gate", version: "1.0.0" },
     "package/hooks/ci/judge.sh": "echo trusted judge",
+    "package/hooks/ci/github.sh": read("hooks/ci/github.sh"),
+    "package/packages/cli/dist/bin.js": "",
   });
   must("tar", ["-czf", "gate.tgz", "package"], { cwd: packed });
   const origin = makeRepo({ [variables.GATE_PACKAGE]: readFileSync(join(packed, "gate.tgz")) });
@@ -185,6 +189,8 @@ test("the GitLab job installs the protected branch's tarball, not the request's"
   writeFiles(cwd, { [variables.GATE_PACKAGE]: "Replaced." });
   const env = { ...variables, GATE_BRANCH: "main", CI_PROJECT_ID: "1", CI_COMMIT_SHA: "HEAD" };
   expect((await run("sh", ["-c", script[0]], { cwd, env })).stdout).toContain("trusted judge");
+  const github = await run("bash", ["-ec", step.run], { cwd, env: mergeGroupOn(cwd, step) });
+  expect([github.status, github.stdout]).toEqual([0, expect.stringContaining("trusted judge")]);
 });
 
 test("the workflow serves a merge queue, and only what goes to the protected branch", () => {

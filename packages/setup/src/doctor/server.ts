@@ -28,7 +28,7 @@ const CI_FILES = [
 const CI_CALLS = [
   /(fitness-gate|\$\{?\w*gate\w*\}?)\S*\s+check\b/i,
   /uses:.*fitness-gate/i,
-  /hooks\/ci\/(judge\.sh|gitlab-ci\.yml)/i,
+  /hooks\/ci\/(judge\.sh|github\.sh|gitlab-ci\.yml)/i,
 ];
 
 export async function findServerChecks(repository: Repository, snapshot: Snapshot): Promise<ServerChecks> {
