@@ -3,12 +3,12 @@ import { dirname, join } from "node:path";
 import glob from "fast-glob";
 import { expect, test } from "vitest";
 import { LIMITS } from "#core";
-import { parsePolicy, policySchema } from "#fitness-gate";
+import { parsePolicy, policySchema, RULES } from "#fitness-gate";
 import { COMMANDS } from "../../packages/cli/src/commands/index.js";
 import { ROOT, run, tempDir, writeFiles } from "../support/index.js";
 import { blocksOf } from "./support.js";
 
-const PAGES = glob.sync(["README.md", "docs/*.md", "{packages,examples}/*/README.md", "bench/*.md"], {
+const PAGES = glob.sync(["*.md", "docs/*.md", "{packages,examples}/*/README.md", "bench/*.md"], {
   cwd: ROOT,
 });
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
@@ -87,4 +87,17 @@ test("the manual names every page, package, command, policy key and limit", () =
 
 test("the documented policy is valid", () => {
   expect(parsePolicy(Buffer.from(blocksOf("docs/policy.md", "json")[0])).waivers).toHaveLength(1);
+});
+
+test("the page on refusals has every rule that rejects, and quotes only real messages", () => {
+  const page = read("docs/refused.md");
+  const rejects = Object.keys(RULES).filter((it) => RULES[it].severity === "reject" && it !== "cannot-judge");
+  expect(rejects.filter((rule) => !page.includes(`\`${rule}\``))).toEqual([]);
+  const source = glob
+    .sync(["packages/*/src/**/*.ts", "hooks/pre-push", "!**/*.test.ts"], { cwd: ROOT })
+    .map(read)
+    .join("\n");
+  const quoted = [...page.matchAll(/^(?:\| |### .*: )"([^"]+)"/gm)].map(([, message]) => message);
+  expect(quoted.length).toBeGreaterThan(10);
+  expect(quoted.filter((message) => !source.includes(message))).toEqual([]);
 });

@@ -1,0 +1,3 @@
+export const tools = new Map();
+
+tools.set("shout", (text) => text.toUpperCase());
