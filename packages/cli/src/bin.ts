@@ -4,9 +4,10 @@ import { constants } from "node:os";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 
-// V8's defaults suit a server. A check ends before code that was inlined has paid for its compilation, and it
-// keeps most of what it allocates. The flags come first, because compiled code is cached for one set of them.
-setFlagsFromString("--no-turbo-inlining --semi-space-growth-factor=16");
+// V8's defaults suit a server. A check ends before code that was inlined has paid for its compilation, keeps
+// most of what it allocates, and does not mind a pause. The flags come first, because compiled code is cached
+// for one set of them.
+setFlagsFromString("--no-turbo-inlining --semi-space-growth-factor=16 --no-incremental-marking");
 
 // Node 22.8 and later can keep compiled code between runs, and run what they find there. By default that is
 // in the temporary directory, where a patch's tests can write. So it goes inside this installation: whoever
