@@ -10,15 +10,15 @@ export async function judgeOrphans(
   roots: ChangeRoots,
 ): Promise<OrphanResult> {
   // A patch is judged whole, wherever the caller stands.
-  if (change) return judgePatch(change, roots);
+  if (change) return orphansCausedBy(change, roots);
   const { judgeTree } = await import("./judge/tree.js");
   const result = await judgeTree(tree, roots);
   await tree.store.save();
   return { ...result, findings: result.findings.filter(({ file = "" }) => isUnder(folder, file)) };
 }
 
-/** The orphan check: what a patch caused. */
-export async function judgePatch(trees: PatchTrees, roots: ChangeRoots): Promise<OrphanResult> {
+/** The orphan check. */
+export async function orphansCausedBy(trees: PatchTrees, roots: ChangeRoots): Promise<OrphanResult> {
   const { judgeChange } = await import("./judge/change.js");
   const result = await judgeChange(trees, roots);
   await trees.after.store.save();

@@ -25,9 +25,9 @@ export function lazyCallGraph(
   { policy, basePolicy }: Settings,
 ): SharedInputs["callGraph"] {
   return once(async () => {
-    const { judgePatch, readReferences } = await import("#orphan-detector");
+    const { orphansCausedBy, readReferences } = await import("#orphan-detector");
     const [trees, roots] = [await project(), rootsOf(policy)];
-    const result = await judgePatch(trees, { ...roots, baseEntries: basePolicy?.entries });
+    const result = await orphansCausedBy(trees, { ...roots, baseEntries: basePolicy?.entries });
     return { ...result, references: once(() => readReferences(trees.after, roots)) };
   });
 }
