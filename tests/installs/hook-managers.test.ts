@@ -1,4 +1,4 @@
-// The real hook managers, from the registry.
+// The real hook managers: from the registry, and pre-commit from PATH.
 import { delimiter, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { ORPHAN } from "../gate/support.js";
@@ -21,6 +21,7 @@ test.each([
   ["simple-git-hooks", { "package.json": {}, ".simple-git-hooks.json": { "pre-commit": "true" } }],
   ["lefthook install", { "lefthook.yml": "pre-commit:\n  commands:\n    a:\n      run: exit 0\n" }],
   ["lefthook install", { "lefthook.toml": '[pre-push.commands.a]\nrun = "exit 0"\n' }],
+  ["pre-commit install --hook-type pre-push", { ".pre-commit-config.yaml": "repos: []\n" }],
 ])("the gate runs in each worktree, before and after `%s` (%#)", async (install, files) => {
   for (const installedFirst of [true, false]) {
     const repo = makeRepo({
