@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { z } from "zod";
 import {
   currentBranch,
@@ -9,6 +9,8 @@ import {
   isSourcePath,
   parseJsonFile,
   parseJsonObject,
+  parseShell,
+  pathsNamedBy,
   SYMLINK,
   unique,
   type Repository,
@@ -18,6 +20,21 @@ import { findEntryPoints } from "#orphan-detector";
 import { isUnder, readProject, type Project, type Tree } from "#project";
 import { isPrompt, mayBePrompt } from "./prompts.js";
 import type { ProjectFacts } from "./proposal.js";
+
+const denoTask = z.union([
+  z.string(),
+  z.object({ command: z.string().default("") }).transform((it) => it.command),
+]);
+/** A field of the wrong type reads as absent: that is for Deno to report. */
+const denoConfigSchema = z.object({
+  tasks: z.record(z.string(), denoTask).catch({}),
+  exports: z
+    .union([
+      z.string().transform((it) => [it]),
+      z.record(z.string(), z.string()).transform((it) => Object.values(it)),
+    ])
+    .catch([]),
+});
 
 /** @param startFolder Where `init` was started, from the repository's root. */
 export async function readProjectFacts(
@@ -38,7 +55,11 @@ export async function readProjectFacts(
     if (!isPrompt(path, decodeText(bytes))) continue;
     prompts.set(path, isSourcePath(path) ? (await findKernelLeaks(tree, [path])).length : 0);
   }
-  const entries = unique((await findEntryPoints(tree)).map(({ file }) => file));
+  const deno = await readDenoConfig(tree);
+  const entries = unique([
+    ...(await findEntryPoints(tree)).map(({ file }) => file),
+    ...(deno?.paths ?? []).filter((path) => isSourcePath(path) && files.includes(path)),
+  ]);
   return {
     branch: await defaultBranch(repository),
     files,
@@ -47,7 +68,7 @@ export async function readProjectFacts(
     plugAndPlay: existsSync(join(repository.root, packages.folder, ".pnp.cjs")),
     entries,
     shebangs: await readShebangs(tree, entries),
-    denoTasks: await readDenoTasks(tree),
+    denoTasks: deno?.tasks,
     roleOf,
     prompts,
   };
@@ -61,9 +82,13 @@ async function readShebangs({ snapshot }: Tree, paths: readonly string[]): Promi
   return new Map(lines.filter((it): it is [string, string] => it[1] !== undefined));
 }
 
-async function readDenoTasks({ snapshot }: Tree): Promise<string[] | undefined> {
+/** The names of the tasks in the root's deno.json, and the paths that it starts or exports. */
+async function readDenoConfig({ snapshot }: Tree): Promise<{ tasks: string[]; paths: string[] } | undefined> {
   const [bytes] = (await snapshot.read(["deno.json", "deno.jsonc"])).values();
-  return bytes && Object.keys(parseJsonObject(decodeText(bytes))?.tasks ?? {});
+  if (!bytes) return undefined;
+  const { tasks, exports } = denoConfigSchema.parse(parseJsonObject(decodeText(bytes)) ?? {});
+  const started = parseShell(tasks.start ?? "").flatMap(pathsNamedBy);
+  return { tasks: Object.keys(tasks), paths: [...started, ...exports.map((it) => posix.normalize(it))] };
 }
 
 /** The main package is the innermost around the start folder that is no workspace; else the one nearest the root. */

@@ -43,7 +43,7 @@ export interface ProposedPolicy extends ProposedCommands {
   kernel: string[];
   entries?: string[];
   scenarios: { demand: "measured" };
-  runner?: { mounts: string[] };
+  runner?: { mounts?: string[]; reuseModules?: boolean };
 }
 
 export interface Proposal {

@@ -1,7 +1,7 @@
 import { PACKAGE_MANAGERS, shellWord, type PackageJson, type PackageManager } from "#core";
 import { below, joinPath } from "#project";
 import type { ProjectFacts, ProjectPackage, ProposedCommands } from "./proposal.js";
-import { denoCommands, runtimeFor, runtimeInScripts } from "./propose-runtime.js";
+import { denoCommands, runtimeFor, runtimeOfPackage } from "./propose-runtime.js";
 
 /** The one that package.json names, else the one whose lockfile is there, else npm. */
 export function choosePackageManager(
@@ -75,7 +75,7 @@ function startCommands(
   if (scripts.start) return { cli: inFolder(folder, plugAndPlay ? "yarn start" : script) };
   // A package can import itself by name only through `exports`, and only from its own folder.
   const library = fields.exports && name && !folder ? name : main && `./${joinPath(folder, main)}`;
-  const run = runtimeInScripts(packageJson);
+  const run = runtimeOfPackage(main ?? "", project, packageJson);
   return library ? { library: { library, ...(run !== "node" && { run }) } } : undefined;
 }
 

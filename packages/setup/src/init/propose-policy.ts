@@ -14,6 +14,12 @@ export function proposePolicy(project: ProjectFacts): Proposal {
   const isGateOutside = gatePath !== undefined && isAbsolute(gatePath);
   const isGateMissing =
     gatePath && !isGateOutside && !files.some((it) => `${it}/`.startsWith(`${gatePath}/`));
+  const runner = {
+    // The install runs in a sandbox, which sees only the checkout and these paths.
+    ...(isGateOutside && { mounts: [gatePath] }),
+    // Deno keeps packages outside node_modules, so reusing that folder would leave them out.
+    ...(commands.install?.startsWith("deno ") && { reuseModules: false }),
+  };
   const notices = [
     entries.length === 0 &&
       `No entry point was found. List the files that start the program under "entries" in ${POLICY_PATH}.`,
@@ -36,8 +42,7 @@ export function proposePolicy(project: ProjectFacts): Proposal {
       ...(entries.length > 0 && { entries }),
       ...commands,
       scenarios: { demand: "measured" },
-      // The install runs in a sandbox, which sees only the checkout and these paths.
-      ...(isGateOutside && { runner: { mounts: [gatePath] } }),
+      ...(Object.keys(runner).length > 0 && { runner }),
     },
     notices: notices.filter((it) => typeof it === "string"),
   };

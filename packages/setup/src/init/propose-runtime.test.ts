@@ -26,7 +26,10 @@ test.each([
     { main: "a.js", scripts: { build: "bun build a.ts --target bun" } },
     { library: { library: "./a.js", run: "bun" } },
   ],
-])("Bun runs %j", (packageJson, commands) => {
+  [{ bin: { app: "src/cli.ts" } }, { cli: "bun src/cli.ts" }],
+  [{ main: "a.ts" }, { library: { library: "./a.ts", run: "bun" } }],
+  [{ bin: { app: "dist/cli.js" } }, { cli: "node dist/cli.js" }],
+])("with bun.lock, %j is started by %j", (packageJson, commands) => {
   expect(propose({ packageJson, files: ["bun.lock"] }).commands).toEqual(commands);
 });
 
@@ -35,6 +38,7 @@ test("a Deno project is run by its tasks, which the kernel holds", () => {
     install: "deno install --frozen",
     commands: { cli: "deno task --quiet start" },
     test: "deno task --quiet test",
+    runner: { reuseModules: false },
     kernel: expect.arrayContaining(["deno.json#/tasks"]),
   });
 });

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import {
   commandsThroughScripts,
+  isTypeScriptPath,
   parseShell,
   programName,
   shellWord,
@@ -8,19 +9,31 @@ import {
   withoutWrappers,
   type PackageJson,
 } from "#core";
+import { joinPath } from "#project";
 import type { ProjectFacts, ProposedCommands } from "./proposal.js";
 
 /** The words that start a program of a package: by its `#!` line, else by that of its source, else by the scripts. */
-export function runtimeFor(path: string, { shebangs }: ProjectFacts, packageJson: PackageJson): string {
+export function runtimeFor(path: string, project: ProjectFacts, packageJson: PackageJson): string {
+  const { shebangs } = project;
   const shebang = shebangs.get(path) ?? shebangs.get(likeliestSource(path, [...shebangs.keys()]) ?? "");
-  if (shebang === undefined) return runtimeInScripts(packageJson);
+  if (shebang === undefined) return runtimeOfPackage(path, project, packageJson);
   const [program = "", ...options] = withoutWrappers(parseShell(shebang)[0]?.words ?? []);
   const name = programName(program);
   return name === "bun" || name === "deno" ? [name, ...options.map(shellWord)].join(" ") : "node";
 }
 
+/** Where nothing else tells, a package that is installed by Bun and ships TypeScript is made for Bun. */
+export function runtimeOfPackage(
+  path: string,
+  { files, folder }: ProjectFacts,
+  packageJson: PackageJson,
+): string {
+  const hasBunLock = ["bun.lock", "bun.lockb"].some((it) => files.includes(joinPath(folder, it)));
+  return runtimeInScripts(packageJson) ?? (hasBunLock && isTypeScriptPath(path) ? "bun" : "node");
+}
+
 /** Bun as a package manager or a bundler says nothing, so it must run the start script's file, or be the build's target. */
-export function runtimeInScripts(packageJson: PackageJson): string {
+function runtimeInScripts(packageJson: PackageJson): string | undefined {
   const commandsOf = (script: string): string[][] =>
     commandsThroughScripts([`npm run ${script}`], packageJson).map(({ words }) => withoutWrappers(words));
   for (const [program, ...args] of commandsOf("start")) {
@@ -30,7 +43,7 @@ export function runtimeInScripts(packageJson: PackageJson): string {
   }
   return commandsOf("build").some((words) => /^bun build .*--target[= ]bun\b/.test(words.join(" ")))
     ? "bun"
-    : "node";
+    : undefined;
 }
 
 /** src/cli/index.ts for dist/cli/index.js: of the files with its name, the one that shares the longest ending. */
