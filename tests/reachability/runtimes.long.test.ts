@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { must } from "../support/index.js";
@@ -48,6 +48,18 @@ const LAUNCHERS = {
   },
   "Bun's child, through node:child_process": {
     files: starter('child.fork("src/main.ts", args, { env: {} });'),
+    cli: "bun src/start.js",
+  },
+  "Bun's shell, with its own environment for one command": {
+    files: starter("await Bun.$`${process.execPath} src/main.ts ${args}`.env({});"),
+    cli: "bun src/start.js",
+  },
+  "Bun's shell, with its own environment for all": {
+    files: starter("Bun.$.env({});\nawait Bun.$`${process.execPath} src/main.ts ${args}`;"),
+    cli: "bun src/start.js",
+  },
+  "a preload in bunfig.toml": {
+    files: { ...starter(""), "bunfig.toml": 'preload = ["./src/main.ts"]' },
     cli: "bun src/start.js",
   },
   "Bun's worker": { files: starter('new Worker("./src/main.ts", { argv: args });'), cli: "bun src/start.js" },
@@ -150,7 +162,12 @@ describe.each([
         files: { "first.ts": POKE },
       }),
       ...doing("eval", ["shell", `${run === "bun" ? "bun -e" : "deno eval"} '${POKE}'`]),
-      ...doing("harmless", ["load", "plugin.ts"], { files: { "plugin.ts": 'import "node:fs";' } }),
+      ...doing("after-generic", ["load", "plugin.ts"], {
+        files: { "plugin.ts": `const same = <T>(it: T) => it;\n${POKE}` },
+      }),
+      ...doing("harmless", ["load", "plugin.ts"], {
+        files: { "plugin.ts": 'import "node:fs";\nimport type { secret } from "./src/lib.ts";' },
+      }),
     });
     const { ran, scenarios } = await measure(repo, { commands });
     expect(scenarios.filter((it) => it.status !== "passed")).toEqual([]);
@@ -184,6 +201,14 @@ describe.each([
     const { ran, scenarios } = await measure(repo, { commands: { cli: "node src/start.js" } });
     expect(scenarios).toMatchObject([{ status: "passed" }]);
     expect(ran).toEqual(["greet"]);
+  });
+
+  test("what the first statement of a documented file calls is seen", async () => {
+    const repo = project({
+      "src/cli.ts": '/** The program. */\nconst said = greet();\nfunction greet() { console.log("hello"); }',
+      ...doing("cli", []),
+    });
+    expect((await measure(repo, { commands })).ran).toEqual(["greet"]);
   });
 
   test("an installed host's plug-in is measured", async () => {
@@ -253,6 +278,58 @@ function cachedTrees({ dir }) {
 
 const BUN = { commands: { cli: "bun src/cli.ts" } };
 
+test("a preload that a scenario's own configuration names does not count", async () => {
+  const later = POKE.replace("secret();", "setTimeout(secret);");
+  const repo = project({
+    ...APP,
+    ...doing("configured", ["shell", "bun --config=own.toml src/cli.ts"], {
+      files: { "own.toml": 'preload = ["./first.ts"]', "first.ts": later },
+    }),
+  });
+  const { ran, scenarios } = await measure(repo, BUN);
+  expect(scenarios).toMatchObject([{ status: "passed", ignored: [expect.stringContaining("first.ts")] }]);
+  expect(ran).toEqual(["greet"]);
+});
+
+function installProgram(repo, name, text) {
+  mkdirSync(join(repo.dir, "node_modules/.bin"), { recursive: true });
+  writeFileSync(join(repo.dir, "node_modules/.bin", name), text, { mode: 0o755 });
+}
+
+test.each(["host", "bun x --no-install host", "bun x --no-install --bun host"])(
+  "a plug-in is measured when `%s` starts a host that was written for Node",
+  async (cli) => {
+    const repo = project({
+      "src/plugin.js": "export function start() { console.log('hello'); }\nexport function stop() {}",
+      ...doing("start", []),
+    });
+    installProgram(
+      repo,
+      "host",
+      "#!/usr/bin/env node\nimport(`${process.cwd()}/src/plugin.js`).then((it) => it.start());",
+    );
+    expect((await measure(repo, { commands: { cli } })).ran).toEqual(["start"]);
+  },
+);
+
+test("a formatter that the program starts is the real one", async () => {
+  const repo = project({
+    "src/cli.ts": `function formatted() {}
+      if (Bun.spawnSync(["prettier"]).stdout.length > 0) formatted();
+      console.log("hello");`,
+    ...doing("cli", []),
+  });
+  installProgram(repo, "prettier", "#!/bin/sh\necho done\n");
+  expect((await measure(repo, BUN)).ran).toEqual(["formatted"]);
+});
+
+test("no lcov file says that nothing ran under Bun", async () => {
+  const repo = project({ ...APP, ...doing("cli", []) }, BUN);
+  const { status, stderr } = await repo.cli(["reach", "--lcov", "lcov.info"]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("would leave out all that ran under Bun")]);
+  expect(readdirSync(repo.dir)).not.toContain("lcov.info");
+});
+
 test("a plug-in is measured inside a host that is a Bun executable", async () => {
   const repo = project({
     "src/plugin.ts": "export function start() { console.log('hello'); }",
@@ -281,7 +358,11 @@ test("probes pass a strict type check and a linter in the build, and the tests s
         include: ["src"],
       },
       "src/double.js": "/** @param {number} it */\nexport function double(it) { return it * 2; }\n",
+      "src/overload.ts":
+        "/** Documented. */\nexport function f(it: string): void;\nexport function f(): void {}\n",
       "src/cli.ts": `import { double } from "./double.js";
+        import { f } from "./overload.js";
+        f("");
         class Base {}
         class Derived extends Base { field = 1; constructor(readonly size: number) { super(); } }
         const sizes: number[] = [1, undefined].filter((it) => it !== undefined);
@@ -304,7 +385,7 @@ test("probes pass a strict type check and a linter in the build, and the tests s
   });
   const report = await judge(repo, ["reachability", "tests"]);
   expect(report.findings).toEqual([]);
-  expect(report.checks.find((it) => it.name === "reachability").summary).toContain("ran 3 of 3 functions");
+  expect(report.checks.find((it) => it.name === "reachability").summary).toContain("ran 4 of 4 functions");
   expect(readFileSync(linter, "utf8")).toContain("grep");
 });
 
@@ -318,6 +399,16 @@ test.each([
     "a scenario that fails only with them",
     { commands: { cli: "test $(wc -c < src/lib.ts) -lt 99 && bun src/cli.ts" } },
     "passes without them",
+  ],
+  [
+    "a build that writes over them",
+    { ...BUN, build: "git show HEAD:src/lib.ts > src/lib.ts" },
+    "writes over src/lib.ts",
+  ],
+  [
+    "a process that drops the preload",
+    { commands: { cli: "bun src/cli.ts && BUN_OPTIONS=--smol bun src/cli.ts secret" } },
+    "replaces BUN_OPTIONS",
   ],
   [
     "output that is not made from them",

@@ -1,6 +1,6 @@
 import { isBuiltin } from "node:module";
 import { basename, join, posix } from "node:path";
-import { withoutSourceExtension } from "#core";
+import { isTypeScriptPath, withoutSourceExtension } from "#core";
 import { isTestName, isToolConfig } from "#project";
 import { loadFunctionReader } from "#source";
 import type { Production } from "../production.js";
@@ -127,7 +127,9 @@ async function importsProjectCode({ origin, text }: OwnScript, tree: BuiltTree):
   if (text === undefined) return true;
   // The text is what V8 compiled, in which jiti has turned each import into a call of `jitiImport`.
   const withRequires = text.replaceAll(/\bjitiImport\b/g, "require");
-  const imports = (await loadFunctionReader()).listImports(`${origin.file}.js`, withRequires);
+  // Under Bun and Deno it still has its types, and read as JavaScript a type parameter would open a JSX tag.
+  const path = isTypeScriptPath(origin.file) ? origin.file : `${origin.file}.js`;
+  const imports = (await loadFunctionReader()).listImports(path, withRequires);
   return imports.some((specifier) => {
     if (specifier === undefined) return true;
     if (OUTSIDE_MODULE.test(specifier)) return false;

@@ -9,6 +9,9 @@ interface Options {
   env?: NodeJS.ProcessEnv;
   preload?: string | string[];
 }
+interface Shell {
+  env: (this: unknown, variables?: NodeJS.ProcessEnv) => unknown;
+}
 type WorkerClass = new (file: unknown, options?: Options) => object;
 type OnResolve = (
   filter: { filter: RegExp },
@@ -17,6 +20,7 @@ type OnResolve = (
 
 declare const Bun: Record<"spawn" | "spawnSync", (...args: unknown[]) => unknown> & {
   main: string;
+  $: Record<"Shell" | "ShellPromise", { prototype: Shell }>;
   plugin(plugin: { name: string; setup(builder: { onResolve: OnResolve }): void }): void;
   resolveSync(specifier: string, directory: string): string;
 };
@@ -26,6 +30,7 @@ const { dumps, preload, withCoverage } = children;
 const { appendFileSync } = fs;
 /** Where an executable that `bun build --compile` made has its scripts. */
 const EMBEDDED = "/$bunfs/";
+const SCRIPT = /^data:|\.[cm]?[jt]sx?(\?.*)?$/;
 const recorded = new Set<string>();
 
 if (dumps) {
@@ -33,9 +38,10 @@ if (dumps) {
     record("main", mainScript());
     recordCrash();
   }
-  Object.defineProperty(globalThis, "__fitnessGate", { value: (id: string) => recordOnce("probe", id) });
+  recordProbes();
   recordScripts();
   followChildren();
+  followShell();
   followWorkers(globalThis as unknown as { Worker: WorkerClass });
   followWorkers(threads as unknown as { Worker: WorkerClass });
 }
@@ -52,6 +58,13 @@ function recordOnce(kind: "probe" | "script", value: string): void {
   if (recorded.has(value)) return;
   recorded.add(value);
   record(kind, value);
+}
+
+/** The preloads of a bunfig.toml have run by now, and their probes wait in a recorder of their own. */
+function recordProbes(): void {
+  const early = (globalThis as { __fitnessGate?: { seen: Set<string> } }).__fitnessGate;
+  for (const id of early?.seen ?? []) recordOnce("probe", id);
+  Object.defineProperty(globalThis, "__fitnessGate", { value: (id: string) => recordOnce("probe", id) });
 }
 
 function mainScript(): string {
@@ -88,13 +101,14 @@ function recordScripts(): void {
     isResolving = true;
     try {
       const address = Bun.resolveSync(specifier, path.dirname(importer));
-      if (/^data:|\.[cm]?[jt]sx?(\?.*)?$/.test(address)) recordScript(address);
+      if (SCRIPT.test(address)) recordScript(address);
     } catch {
       // The import fails, or another plug-in resolves it.
     } finally {
       isResolving = false;
     }
   };
+  for (const address of Object.keys(require.cache)) if (SCRIPT.test(address)) recordScript(address);
   Bun.plugin({ name: "fitness-gate", setup: (builder) => void builder.onResolve({ filter: /./ }, onImport) });
 }
 
@@ -103,6 +117,21 @@ function followChildren(): void {
   for (const name of ["spawn", "spawnSync"] as const) {
     const original = Bun[name];
     Bun[name] = (...args) => original(...args.map((it) => withVariables(it as Options | undefined)));
+  }
+}
+
+/** `env` replaces the environment, of one command or of all. Bun's own `$` has a prototype to itself. */
+function followShell(): void {
+  const { $ } = Bun;
+  for (const shell of new Set([
+    Object.getPrototypeOf($) as Shell,
+    $.Shell.prototype,
+    $.ShellPromise.prototype,
+  ])) {
+    const { env } = shell;
+    shell.env = function (variables) {
+      return env.call(this, variables && withCoverage(variables));
+    };
   }
 }
 

@@ -1,13 +1,13 @@
 // Bun and Deno are measured by probes in the source. A scenario that starts one of them therefore runs twice:
 // on the tree as it is, which decides whether it passes, and on a checkout with probes, which shows what ran.
-import { GateError, unique } from "#core";
+import { GateError, listSome, unique } from "#core";
 import { describeBuildFailure, type Checkout } from "#runner";
 import { union } from "../records.js";
-import { assertMeasurable } from "../runtimes.js";
+import { assertMeasurable, assertOptionsKept } from "../runtimes.js";
 import { commandLine } from "../scenario/launch.js";
 import { attemptScenario, outputOf, type Attempt, type RunContext } from "../scenario/run.js";
 import type { Scenario } from "../scenario/schema.js";
-import { instrument, type Probes } from "./instrument.js";
+import { findUnprobed, instrument, switchOffLinters, type Probes } from "./instrument.js";
 import type { ProbedRuntime } from "./logs.js";
 
 type AttemptOptions = Parameters<typeof attemptScenario>[2];
@@ -20,9 +20,11 @@ export async function measureScenario(
 ): Promise<Attempt> {
   const plain = await attemptScenario(scenario, context, options);
   const { problem, coverage, accessed } = plain;
-  if (coverage?.isEmpty && problem !== undefined && problem === coverage.missing)
-    await assertMeasurable(commandLine(scenario, context.settings), context.checkout.snapshot);
-  if (problem !== undefined || !coverage?.probedRuntime) return plain;
+  if (!coverage || (problem !== undefined && problem !== coverage.missing)) return plain;
+  const [line, tree] = [commandLine(scenario, context.settings), context.checkout.snapshot];
+  await assertOptionsKept(line, tree);
+  if (coverage.isEmpty && problem !== undefined) await assertMeasurable(line, tree);
+  if (problem !== undefined || !coverage.probedRuntime) return plain;
 
   const { durationMs, coverage: probed } = await attemptWithProbes(
     coverage.probedRuntime,
@@ -30,6 +32,12 @@ export async function measureScenario(
     context,
     options,
   );
+  if (context.reports && probed.ran.size > 0) {
+    throw new GateError(
+      `HTML and lcov reports are made from Node's coverage, and would leave out all that ran under ${coverage.probedRuntime}.`,
+      "Ask for the table alone, without a report.",
+    );
+  }
   return {
     ...plain,
     problem: coverage.isEmpty && probed.isEmpty ? "ran none of the project's code" : undefined,
@@ -61,6 +69,12 @@ async function attemptWithProbes(
       "Move any step that checks the text or size of the code from the policy's `build` to its `test`, which runs without probes.",
     );
   }
+  if (probed.unprobed.length > 0) {
+    throw new GateError(
+      `${runtime} is measured by probes in a copy of the source, and the install or the build writes over ${listSome(probed.unprobed)}, so what runs there is not known.`,
+      "Leave the step that writes committed source out of the policy's `install` and `build`, or stop committing what it writes.",
+    );
+  }
   const first = await attemptScenario(scenario, probed, options);
   const attempt = first.problem === undefined ? first : await attemptScenario(scenario, probed, options);
   const { problem, coverage } = attempt;
@@ -71,15 +85,22 @@ async function attemptWithProbes(
   );
 }
 
-type ProbedCheckout = { checkout: Checkout; probes: Probes };
+type ProbedCheckout = { checkout: Checkout; probes: Probes; unprobed: string[] };
 const probedCheckouts = new WeakMap<Checkout, Promise<ProbedCheckout>>();
 
 /** It is built for the first scenario that needs it. */
-function probedCheckout({ checkout, sources }: RunContext): Promise<ProbedCheckout> {
+function probedCheckout({ checkout, sources, production }: RunContext): Promise<ProbedCheckout> {
   const open = async (): Promise<ProbedCheckout> => {
     let probes: Probes = new Map();
-    const variant = await checkout.variant(async (root) => void (probes = await instrument(root, sources)));
-    return { checkout: variant, probes };
+    let restoreLinters: (() => void) | undefined;
+    const variant = await checkout.variant(async (root) => {
+      probes = await instrument(root, sources);
+      restoreLinters = switchOffLinters(root, sources);
+    });
+    // The program itself may start one, as an agent that formats its edits does.
+    restoreLinters?.();
+    const unprobed = await findUnprobed(variant.root, sources, sources.paths.filter(production.has));
+    return { checkout: variant, probes, unprobed };
   };
   if (!probedCheckouts.has(checkout)) probedCheckouts.set(checkout, open());
   return probedCheckouts.get(checkout)!;

@@ -22,7 +22,7 @@ export function listImports(path: string, text: string): (string | undefined)[] 
   const nodes: ts.Node[] = [parse(path, text)];
   for (const node of nodes) {
     if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) {
-      if (node.moduleSpecifier) add(node.moduleSpecifier);
+      if (node.moduleSpecifier && !isTypeOnly(node)) add(node.moduleSpecifier);
     } else if (ts.isExternalModuleReference(node)) {
       add(node.expression);
     } else if (ts.isCallExpression(node) && isImportOrRequire(node.expression)) {
@@ -35,6 +35,12 @@ export function listImports(path: string, text: string): (string | undefined)[] 
     }
   }
   return specifiers;
+}
+
+function isTypeOnly(node: ts.ImportDeclaration | ts.ExportDeclaration): boolean {
+  return ts.isExportDeclaration(node)
+    ? node.isTypeOnly
+    : node.importClause?.phaseModifier === ts.SyntaxKind.TypeKeyword;
 }
 
 function isImportOrRequire(callee: ts.Expression): boolean {

@@ -9,7 +9,7 @@ export interface FunctionReader {
   listFunctions(path: string, text: string): SourceFunction[];
   findTopLevelWork(path: string, text: string): TopLevelWork[];
   listImports(path: string, text: string): (string | undefined)[];
-  /** The text with a statement at the start of the module, and of each function. No line moves. */
+  /** The text with a statement at the start of the module, and of each function. No line moves, unless JavaScript begins with a doc comment. */
   insertStatements(path: string, text: string, statements: Statements): string;
 }
 

@@ -36,8 +36,19 @@ test.each([
 test.each([
   ['/// <reference lib="dom" />\nrun();', '/// <reference lib="dom" />\n;hit();run();'],
   ['"use client"\nimport a from "a"\na()', '"use client"\nimport a from "a";hit();\na()'],
-  ["/** @jsxImportSource x */\nlet a\n", "/** @jsxImportSource x */\nlet a;hit();\n"],
+  ["/** @jsxImportSource x */\nlet a\n", "/** @jsxImportSource x */\n;hit();let a\n"],
+  [
+    "/** Doc */\nfunction f(): void;\nfunction f() {}",
+    "/** Doc */\n;hit();function f(): void;\nfunction f() {;hit(31);}",
+  ],
   ["declare function f(): void;", ";hit();declare function f(): void;"],
 ])("pragmas stay first, and no line moves, in %j", (text, expected) => {
   expect(insert(text, "a.tsx")).toBe(expected);
+});
+
+test.each([
+  ["#!/bin/x\n/** Doc */\nrun()", "#!/bin/x\n;hit();\n/** Doc */\nrun()"],
+  ["/** File */\n// @ts-check\n/** Doc */\nrun()", "/** File */\n// @ts-check\n;hit();\n/** Doc */\nrun()"],
+])("in JavaScript, a doc comment stays with the first statement of %j", (text, expected) => {
+  expect(insert(text)).toBe(expected);
 });

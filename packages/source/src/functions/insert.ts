@@ -1,3 +1,4 @@
+import { isTypeScriptPath } from "#core";
 import { parse, ts } from "../syntax.js";
 import { functionNodes } from "./list.js";
 
@@ -9,6 +10,9 @@ export interface Statements {
 }
 
 type Insertion = [offset: number, text: string];
+
+/** A comment that has no effect after the first statement. */
+const PRAGMA = /^\/\/\/\s*<|@(jsx|ts-(no)?check|ts-self-types)|deno-\w+-ignore-file/;
 
 export function insertStatements(path: string, text: string, statements: Statements): string {
   const file = parse(path, text);
@@ -32,13 +36,17 @@ function inBody(body: ts.ConciseBody, statement: string, file: ts.SourceFile): I
   ];
 }
 
-/** Comments at the top of a file may be pragmas, which must stay first, or give the types of the first statement. */
+/** It runs before any other statement, and stands below the pragmas. */
 function inModule(file: ts.SourceFile, statement: string): Insertion {
   const [first] = file.statements;
   if (!first) return [file.text.length, `\n;${statement};`];
-  const hasDocComment = file.text.slice(0, first.getStart(file)).includes("/**");
   const head = leading(file.statements, (it) => isDirective(it) || ts.isImportDeclaration(it));
-  return [(head ?? (hasDocComment ? first : undefined))?.end ?? first.getStart(file), `;${statement};`];
+  if (head) return [head.end, `;${statement};`];
+  // In JavaScript a doc comment gives the first statement its types, and counts only at the start of a line.
+  const comments = isTypeScriptPath(file.fileName) ? [] : (ts.getLeadingCommentRanges(file.text, 0) ?? []);
+  const lastPragma = comments.findLastIndex(({ pos, end }) => PRAGMA.test(file.text.slice(pos, end)));
+  const docComment = comments.slice(lastPragma + 1).find(({ pos }) => file.text.startsWith("/**", pos));
+  return docComment ? [docComment.pos, `;${statement};\n`] : [first.getStart(file), `;${statement};`];
 }
 
 /** The last of the statements at the start that pass the test. */
