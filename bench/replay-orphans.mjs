@@ -1,6 +1,6 @@
 // Replays a repository's last commits through the orphan detector, and prints what would have blocked.
 // Usage: node bench/replay-orphans.mjs CLONE [COUNT]
-import { blocks, openRepository } from "#core";
+import { blocks, GateError, openRepository } from "#core";
 import { findOrphans } from "fitness-gate/orphan-detector";
 
 const [cwd, count = "100"] = process.argv.slice(2);
@@ -17,8 +17,17 @@ const listing = [
 ];
 const commits = (await repository.text(listing)).split("\n");
 let blocked = 0;
+let unjudged = 0;
 for (const head of commits) {
-  const findings = (await findOrphans({ cwd, base: `${head}^`, head })).findings.filter(blocks);
+  let findings;
+  try {
+    findings = (await findOrphans({ cwd, base: `${head}^`, head })).findings.filter(blocks);
+  } catch (error) {
+    if (!(error instanceof GateError)) throw error;
+    unjudged++;
+    console.log(`${head} cannot be judged: ${error.message}`);
+    continue;
+  }
   if (findings.length === 0) continue;
   blocked++;
   console.log(await repository.text(["log", "-1", "--format=%h %s", head]));
@@ -26,4 +35,6 @@ for (const head of commits) {
     if (!evidence.deadRoot) console.log(`  ${rule} ${file}${symbol ? `#${symbol}` : ""}: ${message}`);
   }
 }
-console.log(`${blocked} of ${commits.length} commits would have been blocked.`);
+console.log(
+  `${blocked} of ${commits.length} commits would have been blocked, and ${unjudged} cannot be judged.`,
+);

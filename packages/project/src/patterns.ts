@@ -68,10 +68,9 @@ export class Patterns {
     const path = RELATIVE.test(pattern) ? pattern : knownTail(pattern);
     // An unknown start and a common name could be any file's neighbour.
     if (path !== pattern && withoutSourceExtension(path) === "index") return [];
-    return [...new Set(starts.map((start) => joinPath(start, path)))].slice(
-      0,
-      /^[./]*\*[^/]*$/.test(path) ? 1 : 3,
-    );
+    // A bare file name with an unknown start, or a path of unknown parts alone, would fit anywhere.
+    const isOpen = /^[./]*\*([^/]*|[./*]*\.\w+)$/.test(path);
+    return [...new Set(starts.map((start) => joinPath(start, path)))].slice(0, isOpen ? 1 : 3);
   }
 
   /** The source files that a pattern from the root matches. */

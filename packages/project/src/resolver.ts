@@ -50,7 +50,7 @@ export class Resolver {
     if (specifier === "" || specifier.startsWith("node:")) return [];
     const home = this.packages.around(from);
     const aliased = this.#aliased(specifier, from);
-    if (aliased.length > 0) return aliased;
+    if (aliased.length > 0) return [...new Set([...aliased, ...this.#exportedBySibling(specifier, home)])];
     if (isBuiltin(specifier)) return [];
     const found = specifier.startsWith("#")
       ? underEachCondition(home, "imports", specifier).flatMap((target) =>
@@ -103,6 +103,15 @@ export class Resolver {
         ),
         ...(baseUrl === undefined ? [] : [joinPath(baseUrl, specifier)]),
       ]);
+  }
+
+  /** An alias for a sibling package may serve only the compiler. Node goes by that package's `exports`. */
+  #exportedBySibling(specifier: string, from: Package): string[] {
+    const [, name = "", rest = ""] = PACKAGE_NAME.exec(specifier) ?? [];
+    const home = from.dependencies.has(name) ? this.packages.named(name, from) : undefined;
+    if (!home) return [];
+    const targets = underEachCondition(home, "exports", `.${rest}`);
+    return targets.flatMap((it) => this.sources.at(joinPath(home.folder, it)));
   }
 
   #inPackage(specifier: string, from: Package): string[] {
