@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
-import { parseJsonObject, parsePackageJson, type PackageJson } from "#core";
+import { groupBy, parseJsonObject, toPackageJson, type PackageJson } from "#core";
+import { asPackageFields, DENO_FILE } from "./deno.js";
 import { globMatcher } from "./globs.js";
 import { BrokenManifest, mustBeValid, objectOf, stringsIn, type Json } from "./json.js";
 import { below, folderOf, isUnder, joinPath, nameOf, upwards } from "./paths.js";
@@ -8,8 +9,10 @@ import { roleByName } from "./roles/names.js";
 
 export interface Package {
   folder: string;
-  /** The path of its package.json. */
+  /** The path of its package.json, or of its deno.json where it has only that. */
   path: string;
+  /** The file that declares a field, or one of the `scripts`. A package may have both manifests. */
+  declaring: (field: string, script?: string) => string;
   name: string | undefined;
   json: PackageJson;
   /** Every field as it was written. */
@@ -34,9 +37,11 @@ export class Packages {
   readonly #byName = new Map<string, Package[]>();
 
   constructor(texts: ReadonlyMap<string, string>) {
-    const paths = [...texts.keys()].filter((path) => nameOf(path) === "package.json").sort();
-    this.all = paths.flatMap((path) => readPackage(path, texts.get(path)!) ?? []);
-    if (this.all.every(({ folder }) => folder !== "")) this.all.unshift(readPackage("package.json", "{}")!);
+    const paths = [...texts.keys()].filter((path) => nameOf(path) === "package.json" || DENO_FILE.test(path));
+    const manifests = paths.sort().flatMap((path) => readManifest(path, texts.get(path)!) ?? []);
+    this.all = [...groupBy(manifests, ({ path }) => folderOf(path)).values()].map(packageOf);
+    if (this.all.every(({ folder }) => folder !== ""))
+      this.all.unshift(packageOf([{ path: "package.json", fields: {} }]));
     this.#byFolder = new Map(this.all.map((it) => [it.folder, it]));
     for (const root of this.all) {
       const isMember = globMatcher(workspaceGlobs(root, texts));
@@ -78,21 +83,41 @@ export class Packages {
   }
 }
 
-function readPackage(path: string, text: string): Package | undefined {
-  const json = parsePackageJson(text);
+interface Manifest {
+  path: string;
+  fields: Json;
+}
+
+function readManifest(path: string, text: string): Manifest | undefined {
+  const json = parseJsonObject(text);
   if (!json) {
     if (mustBeValid(path)) throw new BrokenManifest(path, "entry points");
     return undefined;
   }
-  const dependencies = new Set(DEPENDENCY_KEYS.flatMap((key) => Object.keys(json[key])));
+  if (!DENO_FILE.test(path)) return { path, fields: json };
+  const fields = asPackageFields(json);
+  return Object.keys(fields).length > 0 ? { path, fields } : undefined;
+}
+
+/** @param manifests Those of one folder, sorted, so that package.json comes last and overrides deno.json. */
+function packageOf(manifests: readonly Manifest[]): Package {
+  const { path, fields } = manifests.at(-1)!;
+  const [first] = manifests as [Manifest];
+  const merged = { ...first.fields, ...fields };
+  if (first.fields.scripts && fields.scripts)
+    merged.scripts = { ...objectOf(first.fields.scripts), ...objectOf(fields.scripts) };
+  const json = toPackageJson(merged);
   return {
     folder: folderOf(path),
     path,
+    declaring: (field, script) =>
+      manifests.findLast((it) => (script ?? field) in (script ? objectOf(it.fields[field]) : it.fields))
+        ?.path ?? path,
     name: json.name,
     json,
-    manifest: json.fields,
+    manifest: merged,
     isWorkspace: false,
-    dependencies,
+    dependencies: new Set(DEPENDENCY_KEYS.flatMap((key) => Object.keys(json[key]))),
   };
 }
 

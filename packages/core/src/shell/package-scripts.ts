@@ -19,7 +19,9 @@ const SCRIPT_RUNNERS = new Set([
  * differ in where a script's name may stand, so every argument before `--` counts.
  */
 export function scriptsRunBy(words: readonly string[], { scripts }: Scripts): string[] {
-  const runner = words.findIndex((word) => SCRIPT_RUNNERS.has(word));
+  const runner = words.findIndex(
+    (word, at) => SCRIPT_RUNNERS.has(word) || (word === "task" && words[at - 1] === "deno"),
+  );
   const end = words.indexOf("--", runner);
   const names = runner === -1 ? [] : words.slice(runner + 1, end === -1 ? undefined : end);
   return names

@@ -10,6 +10,7 @@ import {
 import { rootsAt, type DoubtedCode } from "../doubts/doubt.js";
 import { walkDoubts } from "../doubts/find.js";
 import { findHoles, type Hole } from "../doubts/holes.js";
+import { declarationsOf, exportNamed } from "../program/exports.js";
 import { Tier, type Node } from "../program/module.js";
 import { Program } from "../program/program.js";
 import type { Evaluator } from "../walk/evaluate.js";
@@ -130,8 +131,13 @@ async function walkFromEntries(
       ...rootOf(file, kind !== "program"),
       isInPage,
     }));
+  const served = entries
+    .filter(({ isServed }) => isServed)
+    .flatMap(({ file }) => exportNamed(modules.get(file)!, "default"))
+    .flatMap(({ module, term }) => declarationsOf(module, term))
+    .map((node) => ({ node, open: true }));
   // Frameworks register components out of sight, so each one counts as used.
-  await walk.from([...programs, ...components.map((path) => rootOf(path, false))], Tier.live);
+  await walk.from([...programs, ...served, ...components.map((path) => rootOf(path, false))], Tier.live);
   const chores = await walkScripts(walk, program, entries.filter(isScript));
 
   // A package that no application loads is a plain library, even beside one.

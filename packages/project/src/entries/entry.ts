@@ -10,6 +10,8 @@ export interface EntryPoint {
   reason: string;
   /** An HTML page loads it, so the page's other scripts and handlers can use its globals. */
   isInPage?: true;
+  /** Bun or `deno serve` runs this `program`, and serves HTTP with its default export. */
+  isServed?: true;
   /** The only exports of a `hosted` file that are used, where that is known. */
   names?: string[];
   /** The folder whose files a framework or a generator loads by their place, as it does this one. */

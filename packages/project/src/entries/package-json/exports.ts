@@ -25,7 +25,7 @@ export function exportEntries(project: Project, home: Package, hasOtherEntries: 
   const targets = fields.flatMap((key) => {
     const paths = stringsIn([manifest[key], published[key]]).filter((it) => !/\.(json|css)$/.test(it));
     const files = paths.flatMap((path) => filesAt(project, home, path));
-    return entryPoints(files, kind, `${key} in ${home.path}`);
+    return entryPoints(files, kind, `${key} in ${home.declaring(key)}`);
   });
   // The resolver can find a subpath's source where its target is not named like it.
   const subpaths = Object.keys(objectOf(manifest.exports)).filter((it) => /^\.\/[^*]*$/.test(it));

@@ -50,14 +50,16 @@ export function readScripts(project: Project, home: Package, startCommands: read
   const found: Scripts = { entries: [], bundled: [], tools: [], named: [], start, isApplication: false };
 
   for (const [name, commands] of scripts) {
-    const reason = `the script "${name}" in ${home.path}`;
+    const reason = `the script "${name}" in ${home.declaring("scripts", name)}`;
     const isDevelopment = DEVELOPMENT.test(name);
     // An install script of a published package runs on its users' machines.
     const runsInProduction = starts.has(name) || (INSTALL.test(name) && !home.json.private);
     for (const command of commands) {
       const { run, named, written } = filesOf(project, home, command);
       const programs = runsInProduction ? [...run, ...named] : isDevelopment ? [] : run.filter(isProduction);
-      found.entries.push(...entryPoints(programs.filter(mayBeProgram), "program", reason));
+      const served = servesDefaultExport(command) && { isServed: true as const };
+      for (const entry of entryPoints(programs.filter(mayBeProgram), "program", reason))
+        found.entries.push({ ...entry, ...served });
       found.tools.push(...run, ...(isDevelopment || command.action === "copy" ? [...named, ...written] : []));
       if (command.action === "bundle")
         found.bundled.push(...entryPoints(named.filter(isProduction), "hosted", reason));
@@ -121,6 +123,12 @@ function filesOf(
     );
   const { run, named, written } = command;
   return { run: run.flatMap(resolve), named: named.flatMap(resolve), written: written.flatMap(resolve) };
+}
+
+/** https://bun.sh/docs/api/http#export-default-syntax and https://docs.deno.com/runtime/reference/cli/serve */
+function servesDefaultExport({ words }: CommandPaths): boolean {
+  const [program, subcommand] = withoutWrappers(words).map(programName);
+  return program === "bun" || (program === "deno" && subcommand === "serve");
 }
 
 /** A start script may also build the program, or hand settings to what starts it. */
