@@ -29,7 +29,7 @@ export const RULES = {
     severity: "review",
     summary: "The patch adds an inferred entry point.",
     reason:
-      "Whatever an entry point reaches counts as live, so a patch could wire its code by declaring one. A new route or page in a folder that the framework already serves is not reported.",
+      "Whatever an entry point reaches counts as live, so a patch could wire its code by declaring one. A component such as a `.vue` file that nothing imports counts as one. A new route or page in a folder that the framework already serves is not reported.",
     fix: "Have a person approve it, or wire the code from an existing entry point. With `entries` in the policy nothing is inferred.",
   },
   "moved-to-exempt-path": {
@@ -45,7 +45,7 @@ export const RULES = {
     severity: "note",
     summary: "The patch adds a source file that is not judged.",
     reason:
-      "Tests, development code, tooling and generated code are never orphans. Each such file that a patch adds, or that its edit takes out of production, is listed with its role and the reason, so that nothing is exempt unseen. It needs review, once, when production loads a file that passes for generated or vendored, and when a file among production code is exempt only because a script or a configuration names it.",
+      "Tests, development code, tooling and generated code are never orphans. Each such file that a patch adds, or that its edit takes out of production, is listed with its role and the reason, so that nothing is exempt unseen. It needs review, once, when production loads a file that passes for generated or vendored, when a file among production code is exempt only because a script or a configuration names it, and when a file that production loaded is edited and becomes tooling.",
     fix: "Nothing, if the role is right. If the file is production code, move or rename it, and wire it.",
   },
   "unparsed-source": {
@@ -68,7 +68,8 @@ export const RULES = {
     check: "orphans",
     severity: "note",
     summary: "A package has source but no entry point that can be inferred.",
-    reason: "Without one, all of its code would look dead, so none of it is judged.",
+    reason:
+      "Without one, all of its code would look dead, so none of it is judged. It needs review, once, when a patch adds such a package or takes away a package's last entry point.",
     fix: "Give its package.json a `bin`, `main`, `exports` or start script, or list `entries` in the policy.",
   },
 } satisfies Record<string, Rule>;

@@ -12,6 +12,7 @@ import {
   type Tree,
 } from "#project";
 import { analyse, type Analysis, type Roots } from "./analyse.js";
+import { looseComponents } from "./components.js";
 import { Status, statusOf } from "./orphans.js";
 
 /** What a later run needs of an analysis, as plain data. */
@@ -29,7 +30,26 @@ export interface Summary {
   doubts: string[];
   /** The generated and vendored files that production loads, and that no source in the tree stands for. */
   generated: string[];
+  /** The folders that hold a package. */
+  packages: string[];
+  /** The manifest of each package whose entry points are unknown. */
+  unjudgedPackages: string[];
+  /** The components that count as used although nothing loads them, and that import source files. */
+  looseComponents: string[];
 }
+
+const NOTHING_JUDGED: Summary = {
+  entries: [],
+  chores: [],
+  files: [],
+  tests: [],
+  scripts: [],
+  doubts: [],
+  generated: [],
+  packages: [],
+  unjudgedPackages: [],
+  looseComponents: [],
+};
 
 const digests = new WeakMap<Tree["snapshot"], string>();
 
@@ -57,7 +77,7 @@ export function cachedSummary(tree: Tree, roots: Roots): Summary | undefined {
 export function summarise(
   tree: Tree,
   roots: Roots,
-  { entries, chores, judged, exempt, doubts, program }: Analysis,
+  { entries, chores, judged, exempt, doubts, program, unjudgedPackages }: Analysis,
 ): Summary {
   const { project, modules } = program;
   const tests = project.sources.paths.filter(
@@ -79,8 +99,18 @@ export function summarise(
     .filter(([path, { role }]) => role === "generated" && statusOf(modules.get(path)!.tier) !== Status.dead)
     .map(([path]) => path)
     .filter((path) => !project.bundles.has(path) && !project.sources.isBuilt(path));
-  const keys = doubts.map(({ key }) => key);
-  return storeSummary(tree, roots, { entries, chores, files, tests, scripts, doubts: keys, generated });
+  return storeSummary(tree, roots, {
+    entries,
+    chores,
+    files,
+    tests,
+    scripts,
+    generated,
+    unjudgedPackages,
+    doubts: doubts.map(({ key }) => key),
+    packages: [...new Set(project.packages.all.map(({ path }) => project.packages.around(path).folder))],
+    looseComponents: looseComponents(program, entries),
+  });
 }
 
 export function storeSummary(tree: Tree, roots: Roots, summary: Summary): Summary {
@@ -106,8 +136,7 @@ export async function baselineSummary(tree: Tree, roots: Roots): Promise<Summary
     return cachedSummary(tree, roots) ?? summarise(tree, roots, await analyse(tree, roots, true));
   } catch (error) {
     // The patch may be the one that fixes it.
-    if (error instanceof BrokenManifest)
-      return { entries: [], chores: [], files: [], tests: [], scripts: [], doubts: [], generated: [] };
+    if (error instanceof BrokenManifest) return NOTHING_JUDGED;
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { changedFiles, findRenames, isSourcePath, type Finding } from "#core";
-import type { PatchTrees } from "#project";
+import { isUnder, type PatchTrees } from "#project";
 import { analyse, type Analysis, type Roots } from "../analysis/analyse.js";
 import { traceHistory, type History } from "../analysis/history.js";
 import { declarationsIn, orphansIn, Status, statusOf } from "../analysis/orphans.js";
@@ -17,7 +17,7 @@ import { locationOf } from "../explain/location.js";
 import { Tier, type Module, type Node } from "../program/module.js";
 import { createFinding } from "../rules.js";
 import { judgeUnderDoubt } from "./doubted.js";
-import { addedEntries } from "./entries.js";
+import { addedComponents, addedEntries } from "./entries.js";
 import { exemptFindings } from "./exempt.js";
 import {
   missingEntryFinding,
@@ -69,19 +69,26 @@ export async function judgeChange(
   const touched = analysis.judged.filter(({ path }) => changed.has(path));
   const { project } = analysis.program;
   const oldDoubts = new Set(baseline.doubts);
+  // A doubt about a package spreads to the files of one that the patch dissolves into it.
+  const dissolved = baseline.packages.filter((it) => !summary.packages.includes(it));
   const { findings: orphans, doubts } = await judgeUnderDoubt(analysis, caused, {
     history,
-    isCreated: ({ key }) => !oldDoubts.has(key),
+    isCreated: ({ key }, file = "") => !oldDoubts.has(key) || dissolved.some((it) => isUnder(it, file)),
   });
+  const isNewlyUnjudged = (manifest: string): boolean =>
+    baseline.files.length > 0 && !baseline.unjudgedPackages.includes(renames.get(manifest) ?? manifest);
   const findings = [
     ...orphans,
     ...(roots.entries ? [] : addedEntries(summary, baseline, renames)),
+    ...addedComponents(summary, baseline, renames, project.packages),
     ...(caused.length > 0 ? analysis.missing.map(missingEntryFinding) : []),
     ...unparsedFindings(touched, "review"),
     ...grownOrphans(touched, history, new Set(caused)),
     ...analysis.unjudgedPackages
-      .filter((it) => changes.some(({ path }) => project.packages.around(path).path === it))
-      .map(unjudgedPackageFinding),
+      .filter(
+        (it) => isNewlyUnjudged(it) || changes.some(({ path }) => project.packages.around(path).path === it),
+      )
+      .map((it) => unjudgedPackageFinding(it, isNewlyUnjudged(it) ? "review" : "note")),
     ...(await exemptFindings({
       tree,
       baseTree: before,

@@ -63,6 +63,7 @@ const LIBRARY = {
   "src/greet.ts": BASE["src/greet.ts"],
   "src/index.ts": `export { greet } from "./greet"; export function extra() {}`,
 };
+const COMPONENT = `<script>import { fresh } from "./fresh"; fresh();</script>`;
 const REGISTRY = "const all = []; function keep(it) { all.push(it); } const make = (it) => keep(it);";
 
 test.each([
@@ -137,7 +138,7 @@ test.each([
     "a package.json in a source folder",
     BASE,
     { "src/a/package.json": { name: "a" }, "src/a/fresh.ts": FRESH },
-    ["review exempt-file src/a/fresh.ts"],
+    ["review package-not-judged src/a/package.json", "review exempt-file src/a/fresh.ts"],
   ],
   [
     "a generated name that production loads",
@@ -156,6 +157,46 @@ test.each([
     BASE,
     { "src/main.ts": `import "./a.js"; ${MAIN}`, "src/a.js": `var __create = Object.create;\n${FRESH}` },
     ["review exempt-file src/a.js"],
+  ],
+  [
+    "an old hole, spread over a package that the patch dissolves",
+    { ...BASE, ...DOUBTS[0][1], "w/package.json": { bin: "a.js" }, "w/a.js": RUNS },
+    { "w/package.json": {}, "w/a.js": "", "w/fresh.ts": FRESH },
+    ["review missing-import w/fresh.ts"],
+  ],
+  [
+    "a new package that has no entry point",
+    BASE,
+    { "w/package.json": { name: "w" }, "w/fresh.ts": FRESH },
+    ["review package-not-judged w/package.json"],
+  ],
+  [
+    "a package that loses its entry point",
+    { ...BASE, "w/package.json": { main: "a.ts" }, "w/a.ts": "export function a() {}" },
+    { "w/package.json": { name: "w" }, "w/fresh.ts": FRESH },
+    ["review package-not-judged w/package.json"],
+  ],
+  [
+    "a program that is no longer started, and so passes for a tool",
+    { ...BASE, "w/package.json": { bin: "a.js" }, "w/a.js": "console.log(1);" },
+    { "w/package.json": { name: "w" }, "w/a.js": `console.log(1); ${FRESH.replace("export", "")}` },
+    ["review exempt-file w/a.js"],
+  ],
+  [
+    "a tool's settings, where production code lies at the top of its package",
+    { "package.json": { bin: "main.js" }, "main.js": RUNS },
+    { "vite.config.js": `import "./fresh.js";`, "fresh.js": FRESH },
+    ["review exempt-file fresh.js"],
+  ],
+  [
+    "components that only import each other",
+    BASE,
+    {
+      "src/A.vue": `<script>import B from "./B.vue"; import { fresh } from "./fresh"; fresh();</script>`,
+      "src/B.vue": `<script>import A from "./A.vue";</script>`,
+      "src/fresh.ts": FRESH,
+    },
+    ["review entry-added src/A.vue"],
   ],
 ])("new code cannot hide behind %s", async (_name, base, edits, expected) => {
   expect(blocking(await judgeEdit(base, edits))).toEqual(expected);
@@ -177,6 +218,21 @@ test.each([
     "an export of a plug-in that has an installer",
     { ...LIBRARY, "src/index.ts": "export function extra() {}" },
     { "src/index.ts": `export function extra() {} ${FRESH}` },
+  ],
+  [
+    "a component that the program imports",
+    BASE,
+    { "src/main.ts": `import A from "./A.vue"; A(); ${MAIN}`, "src/A.vue": COMPONENT, "src/fresh.ts": FRESH },
+  ],
+  [
+    "another component that a framework registers",
+    { ...BASE, "src/A.vue": COMPONENT.replaceAll("fresh", "greet") },
+    { "src/B.vue": COMPONENT, "src/fresh.ts": FRESH },
+  ],
+  [
+    "a file in a package that had no entry point before",
+    { ...BASE, "w/package.json": { name: "w" }, "w/a.ts": "export function a() {}" },
+    { "w/fresh.ts": FRESH },
   ],
 ])("%s is ordinary work", async (_name, base, edits) => {
   expect(blocking(await judgeEdit(base, edits))).toEqual([]);

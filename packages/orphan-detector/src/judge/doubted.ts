@@ -8,7 +8,8 @@ import { Tier, type Node } from "../program/module.js";
 
 export interface Patch {
   history: History;
-  isCreated: (doubt: DoubtedCode) => boolean;
+  /** Whether the patch brings a doubt, or brings this file under it. */
+  isCreated: (doubt: DoubtedCode, file?: string) => boolean;
 }
 
 /** Each of these is about a single file, and its findings say all there is to say. */
@@ -29,12 +30,18 @@ export async function judgeUnderDoubt(
     const { tier, module } = orphans[index]!;
     if (tier === Tier.api) {
       const installer = installers.get(packages.around(module.path).folder);
-      return !installer || (finding.severity !== "note" && patch?.isCreated(installer)) ? finding : [];
+      return !installer || (finding.severity !== "note" && patch?.isCreated(installer, module.path))
+        ? finding
+        : [];
     }
     const doubted = analysis.doubts[tier - Tier.doubted];
     if (!doubted) return finding;
     used.add(doubted);
-    return lowered(finding, doubted.doubt, finding.severity !== "note" && patch?.isCreated(doubted) === true);
+    return lowered(
+      finding,
+      doubted.doubt,
+      finding.severity !== "note" && patch?.isCreated(doubted, module.path) === true,
+    );
   });
   const isNarrow = ({ doubt }: DoubtedCode): boolean => NARROW.includes(doubt.kind);
   const wide = analysis.doubts.filter(

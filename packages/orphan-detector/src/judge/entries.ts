@@ -1,5 +1,6 @@
+import { extname } from "node:path";
 import type { Finding } from "#core";
-import type { EntryPoint } from "#project";
+import type { EntryPoint, Project } from "#project";
 import type { Summary } from "../analysis/summary.js";
 import { createFinding } from "../rules.js";
 
@@ -26,6 +27,32 @@ export function addedEntries(head: Summary, base: Summary, renames: ReadonlyMap<
         evidence: { kind, reason },
       }),
   );
+}
+
+/**
+ * A component that nothing loads is an entry point in effect. Where its package had such components
+ * before, a framework registers them, and another is ordinary work.
+ */
+export function addedComponents(
+  head: Summary,
+  base: Summary,
+  renames: ReadonlyMap<string, string>,
+  packages: Project["packages"],
+): Finding[] {
+  if (base.files.length === 0) return [];
+  const kindOf = (file: string): string => `${packages.around(file).folder} ${extname(file)}`;
+  const known = new Set(base.looseComponents.map(kindOf));
+  return head.looseComponents
+    .filter((file) => !known.has(kindOf(renames.get(file) ?? file)) && !known.has(kindOf(file)))
+    .map((file) =>
+      createFinding("entry-added", {
+        file,
+        message:
+          "Nothing imports this component. A framework may register it, so all that it reaches counts as live.",
+        fix: "Import it from code that production runs, delete it, or have a person approve it.",
+        evidence: { kind: "hosted", reason: "it is a component" },
+      }),
+    );
 }
 
 /** A script hides nothing until production code is live through it alone, so that patch is the one to review. */

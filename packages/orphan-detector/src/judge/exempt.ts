@@ -1,5 +1,6 @@
 import { isComponentPath, isRegularFile, isSourcePath, type FileChange, type Finding } from "#core";
 import { exemptionByRole, readProject, type Exemption, type Tree } from "#project";
+import { Status } from "../analysis/orphans.js";
 import type { Summary } from "../analysis/summary.js";
 import { createFinding } from "../rules.js";
 import { movedWithDocumentation } from "./documentation.js";
@@ -27,6 +28,7 @@ export async function exemptFindings({
   renames,
 }: ExemptFiles): Promise<Finding[]> {
   const [wasJudged, isJudged] = [new Map(before.files), new Map(after.files)];
+  const wasLive = (path: string): boolean => wasJudged.get(path)?.[0] === String(Status.live);
   const wasLoaded = new Set(before.generated);
   // A base that was not judged tells nothing of what production loaded.
   const isNew = (path: string): boolean =>
@@ -53,11 +55,16 @@ export async function exemptFindings({
         evidence: { from, role, reason },
       });
     }
-    if (loaded.has(file) || isAmongProduction) {
+    const circumstance = loaded.has(file)
+      ? "Production now loads this file"
+      : isAmongProduction
+        ? "This file lies among production code"
+        : role === "tooling" && wasLive(file) && "Production loaded this file before the patch";
+    if (circumstance) {
       return createFinding("exempt-file", {
         file,
         severity: "review",
-        message: `${loaded.has(file) ? "Production now loads this file" : "This file lies among production code"}, but it is not judged (${role}): ${reason}.`,
+        message: `${circumstance}, but it is not judged (${role}): ${reason}.`,
         fix: "If it is handwritten production code, give it an ordinary name and place, and wire it. Otherwise have a person approve it.",
         evidence: { role, reason },
       });

@@ -33,9 +33,10 @@ export function unparsedFindings(modules: readonly Module[], severity: Finding["
   );
 }
 
-export function unjudgedPackageFinding(file: string): Finding {
+export function unjudgedPackageFinding(file: string, severity: Finding["severity"]): Finding {
   return createFinding("package-not-judged", {
     file,
+    severity,
     message: "No entry point of this package was found, so its source is not judged.",
     fix: 'Give it a "bin", "main", "exports" or start script, or list "entries" in the policy.',
   });

@@ -26,7 +26,7 @@ export async function judgeTree(tree: Tree, roots: Roots): Promise<OrphanResult>
   const findings = [
     ...orphans,
     ...unparsedFindings(judged, "note"),
-    ...unjudgedPackages.map(unjudgedPackageFinding),
+    ...unjudgedPackages.map((it) => unjudgedPackageFinding(it, "note")),
     ...analysis.missing.map(missingEntryFinding),
   ];
   const unreached = judged.filter(({ tier }) => statusOf(tier) === Status.dead).map(({ path }) => path);

@@ -67,7 +67,7 @@ export async function findTooling(
       tooling.set(path, {
         role: "tooling",
         reason,
-        ...(!isOutsideSource(file) && { isAmongProduction: true }),
+        ...(!isAwayFromProduction(file) && !isNamedAfterTool(project, path) && { isAmongProduction: true }),
       });
     }
   };
