@@ -32,6 +32,25 @@ test("`scenario add` saves a run of the working tree, without what differs betwe
   expect((await repo.check(["--only", "reachability"])).status).toBe(0);
 });
 
+test("`scenario add` keeps a made-up password, and none of the person's own keys", async () => {
+  const repo = project({ "src/cli.js": 'console.log("got", ...process.argv.slice(2));' });
+  const args = [
+    "scenario",
+    "add",
+    "login",
+    "--format",
+    "json",
+    "--",
+    "--password",
+    "made-up1",
+    "ownKeyValue",
+  ];
+  expect((await repo.cli(args, { env: { APP_TOKEN: "ownKeyValue" } })).json.scenario).toMatchObject({
+    args: ["--password", "made-up1", "[masked]"],
+    expect: { stdout: "got --password made-up1 [masked]" },
+  });
+});
+
 test.each([
   [["hello", "--", "hello"], "exists already"],
   [["../up", "--", "hello"], "cannot name a scenario"],

@@ -1,7 +1,8 @@
-import { explainIssue, GateError, type Repository } from "#core";
+import { environmentSecrets, explainIssue, findKnownSecrets, GateError, type Repository } from "#core";
 import type { Checkout, RunResult } from "#runner";
 import { timeoutHint } from "./judge/scenarios.js";
 import { Measurer, type MeasureOptions, type Setup } from "./measurer.js";
+import { withoutValues } from "./model/credentials.js";
 import { GAP, longestSteadyStretch, steadyPieces } from "./recording/steady-text.js";
 import { isStopped } from "./scenario/expectations.js";
 import { loadSharedSetups } from "./scenario/load.js";
@@ -28,7 +29,13 @@ export async function recordScenario<Draft extends ScenarioFile>(
   options: RecordOptions,
 ): Promise<Draft> {
   validated({ ...draft, expect: draft.expect ?? { stdout: "to be recorded" } });
-  return withRecorder(repository, tree, options, (record) => record(draft));
+  return withRecorder(repository, tree, options, (record) => record(withoutRealSecrets(draft)));
+}
+
+/** A password that a person writes into a draft is usually made up for it. Their own keys are not. */
+function withoutRealSecrets<Draft extends ScenarioFile>(draft: Draft): Draft {
+  const known = findKnownSecrets(JSON.stringify(draft)).map(({ value }) => value);
+  return withoutValues(draft, [...environmentSecrets(), ...known]);
 }
 
 /** Builds a tree once, and passes `use` a function that records drafts in it. */

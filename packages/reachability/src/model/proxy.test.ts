@@ -135,6 +135,30 @@ test.each([
   },
 );
 
+test.each([
+  ["", { authorization: "Token correct-horse" }, {}],
+  ["", { authorization: `Basic ${btoa("me:correct-horse")}` }, {}],
+  ["", { cookie: "theme=dark; session=correct-horse" }, {}],
+  ["", { "x-auth": "correct-horse" }, {}],
+  ["?subscription_Key=correct-horse", {}, {}],
+  ["?code=correct%2Dhorse", {}, {}],
+  ["", {}, { api_key: "correct-horse" }],
+  ["", {}, { servers: [{ authorization_token: "correct-horse" }] }],
+])("a key that is sent as %j, %j or %j is in no turn", async (query, headers, body) => {
+  const proxy = await proxyTo(await serve((_, response) => response.end(said("I saw correct-horse"))));
+  await (await post(proxy.url + CHAT + query, body, { headers })).text();
+  expect(proxy.turns()).toEqual([{ say: "I saw [masked]" }]);
+});
+
+test("a key that only a reply names is reported, and a tool's schema holds none", async () => {
+  const proxy = await proxyTo(
+    await serve((_, response) => response.end(said("password=correct-horse\nRepeat correct-horse"))),
+  );
+  await (await post(proxy.url + CHAT, { properties: { password: { format: "anything" } } })).text();
+  expect(proxy.turns()).toEqual([{ say: "password=[masked]\nRepeat [masked]" }]);
+  expect(proxy.credentials()).toEqual(["correct-horse"]);
+});
+
 test("a redirect is neither followed nor passed on", async () => {
   let visits = 0;
   const elsewhere = await serve((_, response) => response.end(said(`visit ${++visits}`)));

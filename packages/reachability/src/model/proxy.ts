@@ -4,7 +4,7 @@ import { GateError } from "#core";
 import { listen } from "../injected/http.mjs";
 import { FORMAT_NAMES, formatOf, sideReply } from "../injected/model/requests.mjs";
 import type { ModelTurn } from "../scenario/model-schema.js";
-import { credentialsIn, withoutCredentials } from "./credentials.js";
+import { credentialsIn, isKey, secretsIn, withoutCredentials } from "./credentials.js";
 import { readTurn, type ProviderReply } from "./read-turn.js";
 
 export interface RecordingProxy {
@@ -12,7 +12,7 @@ export interface RecordingProxy {
   url: string;
   /** The model's turns so far, without secrets. Throws if a request failed, or cannot be replayed from a turn. */
   turns(): ModelTurn[];
-  /** The keys that the program has sent, so that they can be kept out of the rest of a recording. */
+  /** The keys that the program has sent, and those in the turns taken so far, so that they can be kept out of the rest of a recording. */
   credentials(): string[];
   close(): Promise<void>;
 }
@@ -42,10 +42,9 @@ export async function startRecordingProxy(
     const target = request.url!.startsWith("/") ? new URL(base + request.url!) : undefined;
     if (!target?.href.startsWith(`${base}/`))
       return refuse(response, 400, `The proxy forwards only to ${base}.`);
-    for (const key of credentialsIn(request.headers, target.searchParams)) credentials.add(key);
     const exchange: Exchange = { method: request.method!, path: target.pathname };
     exchanges.push(exchange);
-    forward(request, response, target, exchange).catch((error: Error) => {
+    forward(request, response, target, exchange, credentials).catch((error: Error) => {
       // The program hung up, which is its right.
       if (response.destroyed) return;
       exchange.failure = error instanceof GateError ? error : unreachable(base, error);
@@ -59,7 +58,11 @@ export async function startRecordingProxy(
   signal?.addEventListener("abort", () => void close(), { once: true });
   return {
     url,
-    turns: () => withoutCredentials(exchanges.flatMap(turnsOf), credentials),
+    turns() {
+      const turns = exchanges.flatMap(turnsOf);
+      for (const key of secretsIn(turns).filter(isKey)) credentials.add(key);
+      return withoutCredentials(turns, credentials);
+    },
     credentials: () => [...credentials],
     close,
   };
@@ -82,10 +85,18 @@ async function forward(
   response: ServerResponse,
   target: URL,
   exchange: Exchange,
+  credentials: Set<string>,
 ): Promise<void> {
   const hangUp = new AbortController();
   response.on("close", () => hangUp.abort());
-  const body = await buffer(request);
+  let body = Buffer.alloc(0);
+  try {
+    body = await buffer(request);
+  } finally {
+    // A request that the program broke off has shown its headers all the same.
+    for (const key of credentialsIn(request.headers, target.searchParams, body.toString()))
+      credentials.add(key);
+  }
   const headers = Object.entries(request.headers).filter(([name]) => !HOP_HEADERS.test(name));
   const answer = await fetch(target, {
     method: exchange.method,

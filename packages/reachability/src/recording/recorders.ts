@@ -2,7 +2,7 @@ import type { LiveOutput, TerminalSize } from "../injected/job.mjs";
 import { until } from "../injected/program.mjs";
 import { Screen } from "../injected/screen.mjs";
 import { loadXterm } from "../scenario/terminal-libraries.js";
-import { staysInLine, typedText } from "../scenario/typed-text.js";
+import { beginsCorrection, staysInLine, typedText } from "../scenario/typed-text.js";
 import type { Exchange, KeyPress, PipeCapture, TerminalCapture } from "./capture.js";
 import { createKeyReader, withoutKeyboardSwitches } from "./key-reader.js";
 import type { Recorder, Send } from "./live.js";
@@ -21,6 +21,7 @@ export class TerminalRecorder implements Recorder {
   private readonly readKeys = createKeyReader();
   private readonly presses: KeyPress[] = [];
   private readonly line: string[] = [];
+  private screenBeforeLine = "";
   private sent = Promise.resolve();
   private screenWhenEnded: string | undefined;
 
@@ -35,18 +36,21 @@ export class TerminalRecorder implements Recorder {
 
   private async press(bytes: string, send: Send): Promise<void> {
     if (this.screenWhenEnded !== undefined) return;
-    if (staysInLine(bytes)) this.line.push(bytes);
-    else await this.awaitEcho(typedText(this.line.splice(0)));
+    if (!staysInLine(bytes) || beginsCorrection(this.line.at(-1), bytes)) await this.awaitEcho();
     await this.screen.write("");
     const screen = this.screen.text();
+    if (this.line.length === 0) this.screenBeforeLine = screen;
+    if (staysInLine(bytes)) this.line.push(bytes);
+    else this.line.length = 0;
     if (bytes === END_KEY) this.screenWhenEnded = screen;
     else this.presses.push({ bytes, screen, at: performance.now() });
     send(bytes === END_KEY ? undefined : bytes);
   }
 
-  /** A line that is not on the screen when it ends is taken for a password, so a slow echo gets its time. */
-  private async awaitEcho(line: string): Promise<void> {
-    await until(() => !wasHidden(line, this.screen.text()), ECHO_MS);
+  /** A line that is not on the screen is taken for a password, so a slow echo gets its time. */
+  private async awaitEcho(): Promise<void> {
+    const line = typedText(this.line);
+    await until(() => !wasHidden(line, this.screenBeforeLine, this.screen.text()), ECHO_MS);
   }
 
   output({ text }: LiveOutput): string {

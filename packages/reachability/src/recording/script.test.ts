@@ -60,6 +60,9 @@ test.each([
   ["hidden, and cancelled", "Unlock: ******", "sesame<Ctrl+C>", "sesame"],
   ["a hidden number", "PIN:", "1212<Enter>", "1212"],
   ["hidden, and corrected", "Unlock:", "sesax<Backspace>me<Enter>", "sesa"],
+  ["hidden, and without a letter", "Unlock:", "!@#$%^&<Enter>", "@#$"],
+  ["hidden, and erased", "Unlock:", `sesame${"<Backspace>".repeat(6)}<Enter>`, "sesa"],
+  ["hidden, and a word of the prompt", "Unlock as admin:", "admin<Enter>", '["admin"'],
   ["pasted", "Unlock:", "\x1b[200~sesame\x1b[201~<Enter>", "sesame"],
   ["shown after a label", "API key: sesame77", "sesame77<Enter>", "sesame"],
   [
@@ -73,6 +76,40 @@ test.each([
   const steps = JSON.stringify(typed([[screen, keys]], `${screen}\nWelcome`));
   expect(steps).toContain("Welcome");
   expect(steps).not.toContain(secret);
+});
+
+test("a known key that is broken off is not kept", () => {
+  const given = context();
+  given.secrets.add(["quiteOpaqueCredential"]);
+  const turns = [
+    [">", "use quiteOpaque"],
+    ["> use quiteOpaque", "<Ctrl+U>"],
+  ];
+  expect(typed(turns, "Cleared", given).at(-1).keys).toEqual(["use [masked]", "<Ctrl+U>"]);
+});
+
+test("a label in colour gives a secret away", () => {
+  const exchanges = [{ stdin: "sesame77\n", stdout: "Welcome\n\x1b[1mAPI key:\x1b[0m sesame77\n" }];
+  expect(scriptOf({ kind: "pipe", exchanges, stderr: "", exitCode: 0 }, context()).stdin).toBe("[masked]\n");
+});
+
+test.each([
+  ["APP_KEY=opaqueWords\n", "APP_KEY=[masked]\n"],
+  ["export MY_PAT='opaqueWords'", "export MY_PAT='[masked]'"],
+  ['{"openai":{"key":"opaque12Value34"}}', '{"openai":{"key":"[masked]"}}'],
+  [
+    ["--key", "opaque12Value34"],
+    ["--key", "[masked]"],
+  ],
+  [
+    ["--token", "opaque/12+34", "http://host/?t=opaque%2F12%2B34"],
+    ["--token", "[masked]", "http://host/?t=[masked]"],
+  ],
+  ...['{"key":"ctrl+shift+f12"}', "--key certificates2/a.pem", "SORT_KEY=name"].map((it) => [it, it]),
+])("of a file or arguments %j, %j is kept", (given, kept) => {
+  const secrets = new Secrets();
+  secrets.findIn(given);
+  expect(secrets.mask(given)).toEqual(kept);
 });
 
 test("no part of a secret is expected, though the program wraps or shortens it", () => {

@@ -2,7 +2,7 @@
 import { MASK } from "#core";
 import { keyNotation } from "../injected/keys.mjs";
 import type { ScenarioFile, TerminalStep } from "../scenario/schema.js";
-import { staysInLine, typedText } from "../scenario/typed-text.js";
+import { beginsCorrection, staysInLine, typedText } from "../scenario/typed-text.js";
 import type { Capture, KeyPress, PipeCapture, TerminalCapture } from "./capture.js";
 import { lettersAndDigits, wasHidden, type Secrets } from "./secrets.js";
 import { GAP, steadyPieces, type Reaction } from "./steady-text.js";
@@ -56,16 +56,22 @@ function withoutTypedSecrets({ presses, lastScreen }: TerminalCapture, secrets: 
   const lines = linesOf(presses).map(({ keys, end }) => {
     const text = textOf(keys);
     const screens = [...keys.map(({ screen }) => screen), end?.screen ?? lastScreen];
-    const isHidden = wasHidden(text, screens.at(-1)!) && !areCommands(screens, end);
-    if (isHidden) secrets.add([text]);
+    // A password that was erased is still among the keys, so the line is also judged before each correction.
+    const ends = keys.flatMap(({ bytes }, at) => (beginsCorrection(keys[at - 1]?.bytes, bytes) ? at : []));
+    const hidden = [...ends, keys.length].flatMap((at) => {
+      const draft = textOf(keys.slice(0, at));
+      return wasHidden(draft, screens[0]!, screens[at]!) ? draft : [];
+    });
+    const isHidden = hidden.length > 0 && !areCommands(screens, end);
+    if (isHidden) secrets.add(hidden);
     // With its corrections left out, the line may show a secret that was typed and then erased.
     const erased = keys.map(({ bytes }) => typedText([bytes])).join("");
     secrets.findIn([text, erased]);
     return { keys, end, text, erased, isHidden };
   });
   return lines.flatMap(({ keys, end, text, erased, isHidden }) => {
-    const masked = isHidden ? MASK : secrets.mask(text);
-    const isClean = masked === text && secrets.mask(erased) === erased;
+    const masked = isHidden && text !== "" ? MASK : secrets.maskTyped(text);
+    const isClean = !isHidden && masked === text && secrets.maskTyped(erased) === erased;
     const kept = isClean ? keys : Array.from(masked, (bytes) => ({ ...keys[0]!, bytes }));
     return end ? [...kept, end] : kept;
   });

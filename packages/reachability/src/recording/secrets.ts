@@ -1,11 +1,13 @@
-import { environmentSecrets, mask, MASK } from "#core";
-import { withoutCredentials } from "../model/credentials.js";
+import { environmentSecrets, MASK } from "#core";
+import { secretsIn, withoutCredentials } from "../model/credentials.js";
 import { GAP } from "./steady-text.js";
 
 /** Anything shorter would match ordinary text everywhere. */
 const MIN_LENGTH = 4;
 /** A word that shares this many characters in a row with a secret is taken for a part of it. */
 const SHARED_RUN = 6;
+/** A typed word of this length with which a secret begins or ends is taken for a part of it. */
+const TYPED_PART = /[\w-]{8,}/g;
 
 /** The secrets of one recording. One that is recognised anywhere, as after `--token`, is removed everywhere. */
 export class Secrets {
@@ -17,13 +19,19 @@ export class Secrets {
 
   /** Adds those that some data holds, by their shape or by the name that they stand under. */
   findIn(data: unknown): void {
-    const masked = leavesOf(mask(data));
-    this.add(leavesOf(data).flatMap((text, at) => maskedParts(text, masked[at] ?? text)));
+    this.add(secretsIn(data));
   }
 
   /** A copy with a placeholder for each secret, which a replay can use in its place. */
   mask<T>(data: T): T {
     return withoutCredentials(data, this.values);
+  }
+
+  /** Like `mask`, for a line in which a person may have broken off a secret. */
+  maskTyped(line: string): string {
+    const isPart = (word: string): boolean =>
+      [...this.values].some((it) => !it.includes("://") && (it.startsWith(word) || it.endsWith(word)));
+    return this.mask(line).replace(TYPED_PART, (word) => (isPart(word) ? MASK : word));
   }
 
   /** Output with a gap for each word that holds a part of a secret, since programs wrap and shorten keys. */
@@ -40,32 +48,25 @@ export class Secrets {
   }
 }
 
-/** Whether a line was typed at a prompt that hides it, as a password is. `jjk` moves through a menu. */
-export function wasHidden(line: string, screen: string): boolean {
+/**
+ * Whether a line was typed at a prompt that hides it, as a password is. `jjk` moves through a menu.
+ *
+ * @param before The screen at the line's first key. It may hold the same word, as a prompt for `admin` does.
+ */
+export function wasHidden(line: string, before: string, after: string): boolean {
   if (new Set(line).size <= 2 && !/^\d{4,}$/.test(line)) return false;
+  if (withoutBullets(before) === withoutBullets(after)) return true;
   // A program may wrap a line, with a border between its parts.
-  const shown = lettersAndDigits(screen);
-  const words = line.split(/\s+/).map(lettersAndDigits);
+  const essence = lettersAndDigits(line) === "" ? withoutBullets : lettersAndDigits;
+  const shown = essence(after);
+  const words = line.split(/\s+/).map(essence);
   const unseen = words.filter((word) => !shown.includes(word)).join("");
   return unseen !== "" && unseen.length * 2 >= words.join("").length;
 }
 
+/** A prompt may show one of these for each character of a password. */
+const withoutBullets = (text: string): string => text.replace(/[\s*•●▪·]/g, "");
+
 export function lettersAndDigits(text: string): string {
   return text.replace(/[^\p{L}\p{N}]/gu, "");
-}
-
-function leavesOf(data: unknown): string[] {
-  return typeof data === "object" && data !== null ? Object.values(data).flatMap(leavesOf) : [String(data)];
-}
-
-/** The parts of `text` in whose place `masked` has the placeholder. */
-function maskedParts(text: string, masked: string): string[] {
-  const [first = "", ...kept] = masked.split(MASK);
-  let at = first.length;
-  return kept.map((next, index) => {
-    const end = index === kept.length - 1 ? text.length - next.length : text.indexOf(next, at + 1);
-    const part = text.slice(at, end);
-    at = end + next.length;
-    return part;
-  });
 }
