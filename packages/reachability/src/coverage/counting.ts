@@ -98,9 +98,10 @@ function whyNotProduction(
   // Otherwise a scenario could hand any committed script to an agent's shell tool.
   const isNamedByScenario = (): boolean => namesProgram(scenario, origin.file);
   if (sources.some((file) => production.has(file))) {
-    const isChosen = (): boolean =>
-      isNamedByScenario() || (sources.every(production.isUnreached) && namesModule(scenario, origin.file));
-    return isMain && isChosen() ? "is not an entry point, and was named by the scenario" : undefined;
+    if (!isMain) return undefined;
+    if (isNamedByScenario()) return "is not an entry point, and was named by the scenario";
+    // A shell can compute any name, so the scenario's text need not show this one.
+    return sources.every(production.isUnreached) ? "is not an entry point, and none leads to it" : undefined;
   }
   // Production also loads files that are not judged: generated ones, and plug-ins that it finds in the repository.
   return isMain || isNamedByScenario() ? NOT_PRODUCTION : undefined;
@@ -122,6 +123,9 @@ function isLauncherConfig({ origin: { kind, file } }: OwnScript, { scenario }: C
 /** Bun's own modules, and Deno's packages. */
 const OUTSIDE_MODULE = /^(bun$|(bun|jsr|npm):)/;
 
+/** With these, a script runs any code in its own process. A child process is judged by itself. */
+const LOADS_IN_PROCESS = /^(node:)?(module|vm|worker_threads|inspector|repl)(\/|$)/;
+
 /** A seeded plugin that imports none of the project's code can call only what production hands it. */
 async function importsProjectCode({ origin, text }: OwnScript, tree: BuiltTree): Promise<boolean> {
   if (text === undefined) return true;
@@ -133,6 +137,7 @@ async function importsProjectCode({ origin, text }: OwnScript, tree: BuiltTree):
   return imports.some((specifier) => {
     if (specifier === undefined) return true;
     if (OUTSIDE_MODULE.test(specifier)) return false;
+    if (LOADS_IN_PROCESS.test(specifier)) return true;
     const name = /^(@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/.exec(specifier)?.[0];
     const isInstalled =
       name && tree.checkout.isInstalled(`${realPathOr(join(tree.copy.root, "node_modules", name))}/`);

@@ -12,6 +12,16 @@ test.each([
   { env: { PLUGINS: "a.js:plugins/poke.js" } },
   { stdin: "hello\npoke.js\n" },
   { files: { "settings.json": JSON.stringify({ load: ["./poke.js?again"] }) } },
+  { args: ["plugins/%70oke.js"] },
+  { args: ["cat plugins/po''ke.js"] },
+  { args: ["plugins/po*"] },
+  { files: { "settings.json": '["\\u0070oke.js"]' } },
+  { steps: [{ stdin: "./po" }, { stdin: "ke.js" }] },
+  { steps: [{ keys: "./po<F5>ke.js<Enter>" }] },
+  { steps: [{ keys: "./pe<Ctrl+B>ok<Ctrl+F>.js" }] },
+  { steps: [{ keys: "plugins/po<Tab>" }] },
+  { model: [{ events: [{ delta: "./po", id: "a" }, '{"delta":"ke.js","id":"a"}'] }] },
+  { model: [{ body: 'data: {"delta":"./po"}\n\ndata: {"delta":"ke.js"}\n\n' }] },
 ])("%j names the module", (fields) => expect(names(fields)).toBe(true));
 
 test.each([
@@ -19,4 +29,7 @@ test.each([
   { args: ["plugins", "list"] },
   { args: ["./spoke.js", "poke.json", "src/plugins/other.js", "src/", "."] },
   { expect: { stdout: "loaded src/plugins/poke.ts" } },
+  { steps: [{ keys: "list<Enter>", expect: { screen: "loaded src/plugins/poke.ts" } }] },
+  { model: [{ say: "Done", expect: "src/plugins/poke.ts" }] },
+  { args: ["docs/po*"] },
 ])("%j does not", (fields) => expect(names(fields)).toBe(false));

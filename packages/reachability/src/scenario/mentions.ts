@@ -1,21 +1,11 @@
 import { posix } from "node:path";
 import { hasSourceExtension, RUNTIME_PATTERN, withoutSourceExtension } from "#core";
-import { keyPresses } from "../injected/keys.mjs";
+import { inputOf } from "./input.js";
 import type { Scenario } from "./schema.js";
-import { typedText } from "./typed-text.js";
 
 /** A scenario's text may be prose or JSON around a command, so it is searched and not parsed as a shell line. */
 const STARTED_SCRIPT = new RegExp(String.raw`\b${RUNTIME_PATTERN}(?: -\S+)* +([^\s"\\;&|]+)`, "g");
 const WORD = /[^\s"'`\\;&|=,:()[\]{}<>?#]+/g;
-
-/** All that a scenario hands to the program. Escaped line breaks would otherwise join two words. */
-function inputOf({ args, stdin, env, files = {}, programs, model, steps = [] }: Scenario): string {
-  const typed = typedText(steps.flatMap((step) => ("keys" in step ? keyPresses(step.keys) : [])));
-  return JSON.stringify([args, stdin, env, Object.values(files), programs, model, steps, typed]).replace(
-    /\\+[nrt]/g,
-    " ",
-  );
-}
 
 /** Whether a scenario names a program: by its path, or by its name alone after `node`, as in `cd src && node poke`. */
 export function namesProgram(scenario: Scenario, file: string): boolean {
@@ -37,6 +27,13 @@ export function namesModule(scenario: Scenario, file: string): boolean {
     if (!word.includes("/") && !hasSourceExtension(word)) return word === folder && folder !== ".";
     // The program may resolve the path from any folder, or to compiled output, so its last part decides.
     const last = posix.basename(word.replace(/\/\*.*/, ""));
+    const [, prefix] = /^([^*]+)\*/.exec(last) ?? [];
+    if (prefix !== undefined && posix.basename(file).startsWith(prefix) && fits(word, folder)) return true;
     return withoutSourceExtension(last) === name || (last === posix.basename(folder) && last !== ".");
   });
+}
+
+/** A pattern such as `src/t*` names many files, so its folder must be the module's too. */
+function fits(pattern: string, folder: string): boolean {
+  return [posix.basename(folder), "."].includes(posix.basename(posix.dirname(pattern)));
 }
