@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { renameSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -8,8 +9,8 @@ import { asApplicationKey, isPrintable } from "./keys.mjs";
 import { killGroupOnExit, Program, until, type OnOutput } from "./program.mjs";
 import { Screen } from "./screen.mjs";
 
-/** An operating system command that no terminal uses. */
-const EXIT_CODE_OSC = 7770;
+/** An operating system command that no terminal uses. It is random, so that no text that the program shows holds it. */
+const EXIT_CODE_OSC = randomInt(10_000, 1_000_000_000);
 
 /**
  * Runs the line "$1" as a login shell would. Ctrl+C signals every process at the terminal, so the shells

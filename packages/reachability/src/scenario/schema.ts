@@ -14,7 +14,11 @@ const input = z.union([z.string(), object, z.array(z.union([z.string(), object])
 
 const path = text
   .min(1, "it is empty")
-  .refine((it) => !it.startsWith("/") && !it.split("/").includes(".."), "it must stay inside the checkout");
+  .refine((it) => !it.startsWith("/") && !it.split("/").includes(".."), "it must stay inside the checkout")
+  .refine(
+    (it) => it.split("/").every((name) => Buffer.byteLength(name) <= 255) && Buffer.byteLength(it) <= 800,
+    "it is too long for a file system",
+  );
 
 const httpStep = z.strictObject({
   method: z

@@ -23,8 +23,8 @@ export function withSharedSetups(
     );
   });
   const { command, ...rest } = [...layers, file].reduce(merge);
-  // A set-up may give the model's address to scenarios that ask the model nothing.
-  if (hasModelUrl(layers)) rest.model ??= [];
+  // A program may need the model's address in a scenario that asks the model nothing.
+  if (hasModelUrl([rest.args, rest.env, rest.files, rest.script])) rest.model ??= [];
   if (command !== undefined) return { command, ...rest };
   throw new GateError(
     `${subject} has no "command", and takes none from a shared set-up.`,
