@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { createSelfRepair } from "fitness-gate/self-repair";
 import { GATE_IDENTITY, NO_GIT_SETTINGS } from "#core";
-import { Ledger, recordCall, recordResult } from "#ledger";
+import { assertSameLedger, insertCalls, recordCalls } from "./bulk-calls.mjs";
 import { median, scaled } from "./timing.mjs";
 
 const parent = mkdtempSync(join(tmpdir(), "fitness-gate-bench-"));
@@ -31,29 +31,28 @@ function report(line, ok) {
   if (!ok) process.exitCode = 1;
 }
 
+const SPAN = 23 * 3_600_000;
+const START = Date.now() - SPAN;
+
 /** Calls of 20 tools over the last 23 hours, a tenth of them failed. */
-async function withCalls(count) {
+async function withCalls(count, write) {
   const cwd = repository();
-  const span = 23 * 3_600_000;
-  let now = Date.now() - span;
-  const ledger = new Ledger(join(cwd, ".git/fitness-gate"), { clock: () => now });
-  const batch = scaled(10_000);
-  for (let done = 0; done < count; done += batch) {
-    ledger.transaction(() => {
-      for (let n = done; n < done + batch; n++, now += span / count) {
-        const call = recordCall(ledger, { tool: `tool${n % 20}`, input: n });
-        recordResult(ledger, call, { status: n % 10 ? "ok" : "error", durationMs: n % 100 });
-      }
-    });
-    // libsql frees its results between turns of the event loop.
-    await new Promise(setImmediate);
-  }
-  return { count, times: [], ...(await createSelfRepair({ cwd })) };
+  const stateDir = join(cwd, ".git/fitness-gate");
+  write(stateDir, count, (n) => ({
+    at: START + Math.floor((n * SPAN) / count),
+    tool: `tool${n % 20}`,
+    input: n,
+    status: n % 10 ? "ok" : "error",
+    durationMs: n % 100,
+  }));
+  return { count, stateDir, times: [], ...(await createSelfRepair({ cwd })) };
 }
 
 const BENCHES = {
   async statistics() {
-    const sizes = [await withCalls(scaled(10_000)), await withCalls(scaled(1_000_000))];
+    const recorded = await withCalls(scaled(10_000), recordCalls);
+    assertSameLedger(recorded.stateDir, (await withCalls(recorded.count, insertCalls)).stateDir);
+    const sizes = [recorded, await withCalls(scaled(1_000_000), insertCalls)];
     for (let round = 1; round <= 51; round++) {
       for (const { call, count, times } of sizes) {
         const started = performance.now();
