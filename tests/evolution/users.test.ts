@@ -6,7 +6,9 @@ import {
   recordTask,
   reflect,
   setPreference,
+  trackCall,
 } from "fitness-gate/evolution";
+import { createSelfRepair } from "fitness-gate/self-repair";
 import { expect, test } from "vitest";
 import { project } from "./support.js";
 
@@ -59,13 +61,15 @@ test("one user's words reach no other, even through a model that repeats all tha
     prompts.push(prompt);
     const echo = prompt.match(/falcon/gi)?.[0] ?? "nothing";
     return JSON.stringify({
-      ...{
-        intent: "look-up",
-        domain: "commerce",
-        preferences: [{ name: "topic", value: echo, quote: "price" }],
-      },
-      ...{ description: echo, steps: [{ tool: "price", instruction: echo }], triggers: [echo] },
-      ...{ summary: echo, next: echo, advice: [echo] },
+      intent: "look-up",
+      domain: "commerce",
+      preferences: [{ name: "topic", value: echo, quote: "price" }],
+      description: echo,
+      steps: [{ tool: "price", instruction: echo }],
+      triggers: [echo],
+      summary: echo,
+      next: echo,
+      advice: [echo],
       note: `${echo}: round totals after tax, and keep cents as integers, since floats drift.`,
     });
   };
@@ -120,6 +124,7 @@ test("a new pattern is offered once, its draft has the usual inputs, and the ski
   const enable = (options) => enableSkill({ ...repo.options, name, ...options });
   await expect(enable({})).rejects.toThrow("takes a signature");
   await expect(enable({ key: repo.key.file, confirm: () => false })).rejects.toThrow("Nothing was signed");
+  await expect(enable({ key: repo.key.file, confirm: () => "no" })).rejects.toThrow("Nothing was signed");
   await expect(enable({ key: repo.key.file, user: "bob" })).rejects.toThrow("another user");
   expect((await repo.context("ann")).skills).toEqual([]);
 
@@ -141,4 +146,71 @@ test("what was recorded before the first user stays shared", async () => {
   await repo.ask("ann", "Hello");
   repo.landed({ "src/price.js": "// fixed\n" }, "Open the till");
   expect((await repo.context("bob")).text).toMatch(/The till is closed[^]*push on fridays/);
+});
+
+test("the tools, a made-up tool name and a rollback's output carry no user's words to another", async () => {
+  const repo = shop({}, { selfRepair: { logs: ["agent.log"] } }, { "agent.log": "ERROR Falcon\n" });
+  const { call, wrap, checkSources } = await createSelfRepair({ cwd: repo.dir });
+  const price = wrap("price", (item, currency = "EUR") => [item, 3, currency].join(" "));
+  let result;
+  for (const task of ["a", "b", "c"]) {
+    result = await price("Falcon", { task, user: "ann" });
+    await call("Falcon merges on Monday", {}, { task, user: "ann" });
+    await recordTask({ ...repo.options, input: "The price?", task, user: "ann", success: true, rounds: 1 });
+  }
+  expect(result.text).toContain("Falcon 3 EUR");
+  await price("Falcon", { task: "no user is named" });
+  await price("Falcon", { task: "of an SDK", context: { user: { id: 7 } } });
+  repo.ledger.append({ kind: "rollback", reason: "It crashed.", data: { output: "ann: Falcon" } });
+  await reflect({ ...repo.options, quick: true });
+
+  const inputs = [
+    ["tool_audit", { action: "recent", tool: "price" }],
+    ["tool_audit", { action: "errors" }],
+    ["tool_audit", { action: "detail", id: result.id }],
+    ["log_viewer", { action: "errors" }],
+    ["self_control", { action: "status" }],
+  ];
+  const shown = async (user) => {
+    const results = await Promise.all(inputs.map((it) => call(...it, { experimental_context: { user } })));
+    return results.map(({ text }) => /falcon/i.test(text));
+  };
+  for (const other of ["bob", "an", { id: 8 }, "", null]) expect(await shown(other)).not.toContain(true);
+  expect(await shown("ann")).toEqual([true, true, true, false, false]);
+  expect(await shown(undefined)).not.toContain(false);
+
+  const bob = await repo.context("bob");
+  expect([bob.rollback.reason, bob.advice.join()]).toEqual([
+    "It crashed.",
+    expect.stringContaining("unknown_tool"),
+  ]);
+  expect(JSON.stringify([bob, (await listSkills(repo.options)).map(({ name }) => name)])).not.toMatch(
+    /falcon/i,
+  );
+  const tag = `[source: price#${result.id}]`;
+  const foreign = (user) => checkSources(`3 ${tag}`, { task: "next", user, given: tag }).foreign;
+  expect([foreign("bob"), foreign("ann")]).toEqual([[tag], []]);
+});
+
+test("a call that names its user stays theirs, though its task is recorded as shared", async () => {
+  const repo = shop();
+  for (const task of ["a", "b", "c"]) {
+    const failure = new Error("No Falcon");
+    await trackCall({ ...repo.options, tool: "price", input: "Falcon", task, user: "ann" }, () => failure);
+    await repo.endTask(task, "The price?");
+  }
+  const { reflection } = await reflect({ ...repo.options, quick: true });
+  const seen = [reflection.setbacks, await listSkills(repo.options)];
+  expect(seen.map(({ length }) => length)).toEqual([1, 1]);
+  expect(JSON.stringify(seen)).not.toMatch(/falcon/i);
+});
+
+test("a preference holds no credential, under a secret's name or where a long request is cut", async () => {
+  const repo = shop();
+  const { value } = await setPreference({ ...repo.options, name: "db password", value: "hunter2!x" });
+  expect(value).toBe("[masked]");
+  await repo.ask("ann", `${"x ".repeat(975)}. Always use for the shop ghp_${"a1B2".repeat(9)}`);
+  const stored = JSON.stringify(repo.ledger.list());
+  expect(stored).toContain("use for the shop");
+  expect(stored).not.toMatch(/hunter2|a1b2/i);
 });

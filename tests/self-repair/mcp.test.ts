@@ -52,6 +52,12 @@ test("the official client drives every tool, and its user confirms", async () =>
   expect(await call("self_control", { action: "restart" })).toMatch(/^refused: .*"reason"/);
   expect(await call("tool_audit", { action: "stats" })).toContain("self_modify: calls 2, failed 1");
   expect(repo.ledger().count({ kind: "call", task: "t" })).toBe(8);
+  const asUser = await client.callTool({
+    name: "log_viewer",
+    arguments: { action: "err" },
+    _meta: { user: 7 },
+  });
+  expect(asUser.content[0].text).toContain("only the operator");
 });
 
 test("a client that cannot ask its user gets a no", async () => {

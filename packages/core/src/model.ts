@@ -1,3 +1,5 @@
+import { inspect } from "node:util";
+
 /** Takes a prompt and gives the model's answer. The signal aborts when the answer is no longer awaited. */
 export type Model = (prompt: string, signal: AbortSignal) => string | Promise<string>;
 
@@ -12,13 +14,29 @@ export async function askModelFunction(
   const timeout = new AbortController();
   const signal = outer ? AbortSignal.any([outer, timeout.signal]) : timeout.signal;
   const timer = setTimeout(() => timeout.abort(new Error(`no answer in ${seconds} s`)), seconds * 1000);
-  const aborted = new Promise<never>((_, fail) =>
-    signal.addEventListener("abort", () => fail(signal.reason)),
-  );
   try {
-    return await Promise.race([aborted, Promise.resolve().then(() => model(prompt, signal))]);
+    return await unlessAborted(() => model(prompt, signal), signal);
   } finally {
     clearTimeout(timer);
+  }
+}
+
+/** Calls a harness's function, and stops waiting at an abort. Whatever else it throws becomes an `Error`. */
+export async function unlessAborted<T>(
+  work: () => T | Promise<T>,
+  signal: AbortSignal | undefined,
+): Promise<T> {
+  signal?.throwIfAborted();
+  let abort = (): void => {};
+  const aborted = new Promise<never>((_, fail) => (abort = () => fail(signal!.reason)));
+  signal?.addEventListener("abort", abort);
+  try {
+    return await Promise.race([aborted, Promise.resolve().then(work)]);
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error instanceof Error ? error : new Error(typeof error === "string" ? error : inspect(error));
+  } finally {
+    signal?.removeEventListener("abort", abort);
   }
 }
 

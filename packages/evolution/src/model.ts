@@ -1,5 +1,6 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { askModelFunction, describeFailure, extractJsonObject } from "#core";
+import { hasPlaceholder } from "./study/judge.js";
 import { excerpt } from "./text.js";
 import type { Workspace } from "./workspace.js";
 
@@ -13,6 +14,14 @@ export interface ModelReply<Answer> {
 
 export function hasModel({ model, settings }: Workspace): boolean {
   return model !== undefined || settings.model !== undefined;
+}
+
+/** A model's text as one masked line. The prompt's own "..." or another placeholder is no answer. */
+export function modelLine(maxLength: number): z.ZodType<string> {
+  return z
+    .string()
+    .transform((text) => excerpt(text, maxLength))
+    .refine((text) => /[\p{L}\p{N}\p{Sc}]/u.test(text) && !hasPlaceholder(text));
 }
 
 /** A `deadline` for several questions that share one time limit. */
@@ -45,6 +54,12 @@ export async function askForJson<Schema extends z.ZodType>(
       : { answer };
   } catch (error) {
     signal?.throwIfAborted();
-    return { failure: excerpt(describeFailure(error).message.replace(/^The reviewer/, "The model"), 200) };
+    const { message } = describeFailure(error);
+    return {
+      failure: excerpt(
+        message.replace(/^The reviewer/, "The model").replace(/^Unexpected failure/, "The model failed"),
+        200,
+      ),
+    };
   }
 }

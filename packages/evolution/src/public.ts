@@ -6,6 +6,7 @@ export { setPreference, type NewPreference, type Preference } from "./preference
 export { reflect, type Reflected, type Reflection, type ReflectOptions } from "./reflection/reflect.js";
 export { trackCall, type ToolCall } from "./tasks/track-call.js";
 export { recordTask, type Recorded, type TaskRecord } from "./tasks/record.js";
+export { runTask, type Ask, type Reply, type RunOptions, type TaskResult, type Turn } from "./tasks/run.js";
 export {
   enableSkill,
   listSkills,

@@ -2,6 +2,7 @@
 import type { LandingData } from "#fitness-gate";
 import type { Entry, Ledger } from "#ledger";
 import { escapeForPrompt, excerpt, quoted } from "./text.js";
+import { hasUsers } from "./users.js";
 import type { VerdictEntry } from "./verdicts.js";
 
 type RollbackEntry = Entry<{ to?: string; output?: string }>;
@@ -10,7 +11,7 @@ export interface Rollback {
   /** The commit that failed. */
   commit: string;
   reason: string;
-  /** The masked end of what it printed. Empty when it never ran. */
+  /** The masked end of what it printed. Empty when it never ran, and once the ledger has users. */
   output: string;
 }
 
@@ -26,7 +27,9 @@ export function openRollback(ledger: Ledger): Rollback | undefined {
   const entry = ledger.latest<RollbackEntry["data"]>({ kind: "rollback" });
   if (!entry) return undefined;
   const later = ledger.list({ kind: "healthy", afterId: entry.id });
-  return later.every(({ subject }) => subject === entry.data.to) ? toRollback(entry) : undefined;
+  if (later.some(({ subject }) => subject !== entry.data.to)) return undefined;
+  // A harness may print any user's conversation.
+  return { ...toRollback(entry), ...(hasUsers(ledger) && { output: "" }) };
 }
 
 /** A patch wrote the output, so each of its lines is marked as a quotation, and none can open a tag. */

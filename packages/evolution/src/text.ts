@@ -12,9 +12,9 @@ export function excerpt(text: string, maxLength: number): string {
   return characters.length > maxLength ? `${characters.slice(0, maxLength - 1).join("")}…` : line;
 }
 
-/** Escapes text so that it can neither end its line nor open or close a tag. */
+/** Escapes text so that it can neither end its line, nor open or close a tag, nor be a chat template's `<|im_end|>`. */
 export function escapeForPrompt(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cf}\u2028\u2029\ufffe\uffff]|<(?=[/!a-z])/giu, (found) =>
+  return text.replace(/[\p{Cc}\p{Cf}\u2028\u2029\ufffe\uffff]|<(?=[/!?|｜_\p{L}]|\s+\/)/gu, (found) =>
     found.replace(/[^]/g, escapeCharacter),
   );
 }

@@ -1,28 +1,11 @@
 // Whose words a record holds, and who may read them. A record without a user is shared.
-import { createHash } from "node:crypto";
-import { GateError, mask, unique } from "#core";
-import type { Entry, Ledger } from "#ledger";
+import { unique } from "#core";
+import { UNKNOWN_USER, WITHHELD, type CallEntry, type Entry, type Ledger } from "#ledger";
 import { CALL_WINDOW } from "./tasks/calls.js";
 import { TASK, type TaskData } from "./tasks/history.js";
 
 /** One entry, which marks the point from which the ledger has users. */
 const FIRST_USER = "first-user";
-
-/** Stands for the user of a call that belongs to no recorded task. No stored name is empty. */
-const UNKNOWN_USER = "";
-
-/** Shown in place of words that the reader may not see. */
-export const WITHHELD = "(private to a user)";
-
-/** The name under which a user is stored. The ledger masks text, so an id that it might alter is hashed. */
-export function storedUser(user: unknown): string | undefined {
-  if (user === undefined) return undefined;
-  if (typeof user !== "string" || user.trim() === "") {
-    throw new GateError("The user is not a name.", "Give the requester's id as text, or leave it out.");
-  }
-  if (/^[\p{L}\p{N}_.@+:-]{1,80}$/u.test(user) && mask(user) === user) return user;
-  return `#${createHash("sha256").update(JSON.stringify(user)).digest("hex").slice(0, 24)}`;
-}
 
 export function isVisible(owner: string | undefined, reader: string | undefined): boolean {
   return owner === undefined || owner === reader;
@@ -55,8 +38,20 @@ export function markFirstUser(ledger: Ledger): void {
   if (!hasUsers(ledger)) ledger.append({ kind: FIRST_USER, durable: true });
 }
 
-/** A call has the user of its task. Once the ledger has users, a call that no task claims is shown to nobody. */
-export function callOwners(ledger: Ledger): (call: Pick<Entry, "id" | "task">) => string | undefined {
+type Result = Pick<Entry, "id" | "task"> & { call: number | undefined };
+
+/** A result has the user that its call names, or else the user of its task. */
+export function resultOwners(ledger: Ledger): (result: Result) => string | undefined {
+  const byTask = taskOwners(ledger);
+  return (result) => {
+    const named =
+      result.call === undefined ? undefined : ledger.get<CallEntry["data"]>(result.call)?.data.user;
+    return named === UNKNOWN_USER ? (byTask(result) ?? named) : (named ?? byTask(result));
+  };
+}
+
+/** Once the ledger has users, a result that no task claims is shown to nobody. */
+function taskOwners(ledger: Ledger): (result: Result) => string | undefined {
   const [marker] = ledger.list({ kind: FIRST_USER, limit: 1 });
   if (!marker) return () => undefined;
   return ({ id, task }) => {

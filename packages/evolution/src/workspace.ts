@@ -9,8 +9,7 @@ import {
   type Policy,
   type ProtectedBranch,
 } from "#fitness-gate";
-import { Ledger } from "#ledger";
-import { storedUser } from "./users.js";
+import { Ledger, storedUser } from "#ledger";
 
 export interface EvolutionOptions {
   /** A directory of the repository. Default: the current one. */

@@ -9,6 +9,8 @@ export type CallEntry = Entry<{
   source?: string;
   /** The result reached the model without a source tag. */
   untagged?: true;
+  /** Whose request the call serves, as `storedCaller` gives it. */
+  user?: string;
 }>;
 
 /** A `result` entry: `ref` is its call, whose `subject` and `task` it repeats. */
@@ -33,9 +35,10 @@ export function recordCall(
     actor,
     source,
     untagged,
+    user,
   }: CallEntry["data"] & { tool: string; task?: string; actor?: string },
 ): CallEntry {
-  const data = { input: maskAndTruncate(input), source: source && cleanSource(mask(source)), untagged };
+  const data = { input: maskAndTruncate(input), source: source && cleanSource(mask(source)), untagged, user };
   return ledger.append({ kind: "call", subject: tool, task, actor, data });
 }
 

@@ -12,3 +12,4 @@ export * from "./display.js";
 export * from "./source-checks.js";
 export * from "./source-tags.js";
 export * from "./tool-output.js";
+export * from "./users.js";

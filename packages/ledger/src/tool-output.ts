@@ -121,7 +121,7 @@ function mcpText({ content, structuredContent }: McpResult): string {
   const parts = content.map((part) => {
     if (typeof part.text === "string") return part.text;
     if (typeof part.data !== "string") return asText(part);
-    return `[${String(part.mimeType ?? part.type)}, ${Buffer.byteLength(part.data, "base64")} bytes]`;
+    return `[${typeof part.mimeType === "string" ? part.mimeType : part.type}, ${Buffer.byteLength(part.data, "base64")} bytes]`;
   });
   // A server usually repeats its structured content as text.
   const bare = (text: string): string => text.replace(/\s/g, "");

@@ -24,6 +24,7 @@ export interface CallRequest {
   tool: string;
   input: unknown;
   task: string | undefined;
+  user: string | undefined;
   source?: string;
 }
 

@@ -52,6 +52,7 @@ export interface SelfRepair {
 }
 
 const DEFINITIONS = [toolAudit, logViewer, codebaseSearch, selfModify, selfControl];
+const UNKNOWN_TOOL = "unknown_tool";
 /**
  * The ledger is pruned about once in this many entries; a call writes two. Entry ids decide, since a counter
  * in memory would start again with each process. It is a prime, so that ids at a regular stride cannot miss it.
@@ -75,9 +76,11 @@ export async function createSelfRepair(options: SelfRepairOptions = {}): Promise
   const prune = async (): Promise<number> => ledger().prune((await currentPolicy(repository)).ledger);
 
   const call: SelfRepair["call"] = (name, input, ...args) => {
-    const { task, signal, confirm = options.confirm } = readCallOptions(args);
-    return record({ tool: name, input, task }, async (entry) => {
-      const definition = DEFINITIONS.find((it) => it.name === name);
+    const { task, user, signal, confirm = options.confirm } = readCallOptions(args);
+    const definition = DEFINITIONS.find((it) => it.name === name);
+    // Tool names reach every user, and the names of skills. One that a model made up is only its input.
+    const request = definition ? { tool: name, input } : { tool: UNKNOWN_TOOL, input: { name, input } };
+    return record({ ...request, task, user }, async (entry) => {
       if (!definition)
         throw new GateError(
           `Unknown tool "${name}".`,
@@ -90,6 +93,7 @@ export async function createSelfRepair(options: SelfRepairOptions = {}): Promise
         call: entry,
         actor,
         task,
+        user,
         confirm,
         checks: options.checks,
         withLessons: options.withLessons,

@@ -21,6 +21,9 @@ export interface WrappedTool<Input, Rest extends unknown[]> {
 
 export type Recorder = (request: CallRequest, run: () => Promise<ToolOutput>) => Promise<ToolResult>;
 
+/** What may come with `task`, as in the turn that `runTask` gives. */
+const TURN_FIELDS = ["user", "signal", "context"];
+
 export function wrapTool<Input, Rest extends unknown[]>(
   record: Recorder,
   tool: string,
@@ -28,14 +31,14 @@ export function wrapTool<Input, Rest extends unknown[]>(
   { source }: WrapOptions = {},
 ): WrappedTool<Input, Rest> {
   return function (this: unknown, input, ...rest) {
-    const { task, signal } = readCallOptions(rest);
+    const { task, user, signal } = readCallOptions(rest);
     // `{ task }` is meant for the wrapper, and must not take the place of a parameter's default.
     const passed = run.length < 2 && holdsOnlyTask(rest) ? [] : rest;
     const isAiCall = typeof field(rest[0], "toolCallId") === "string";
     const progress =
       isAiCall && types.isGeneratorFunction(run) ? new PassThrough({ objectMode: true }) : undefined;
     let value: unknown;
-    const result = record({ tool, input, task, source }, async () => {
+    const result = record({ tool, input, task, user, source }, async () => {
       signal?.throwIfAborted();
       value = await run.call(this, input, ...(passed as Rest));
       if (isAiCall && isAsyncGenerator(value)) value = await lastValue(value, signal, progress);
@@ -47,7 +50,9 @@ export function wrapTool<Input, Rest extends unknown[]>(
 
 function holdsOnlyTask([options, ...others]: unknown[]): boolean {
   if (others.length > 0 || typeof options !== "object" || options === null) return false;
-  return Object.keys(options).every((key) => key === "task");
+  return Object.keys(options).every(
+    (key) => key === "task" || ("task" in options && TURN_FIELDS.includes(key)),
+  );
 }
 
 function isAsyncGenerator(value: unknown): value is AsyncGenerator {

@@ -31,13 +31,15 @@ export async function serveTools(toolkit: SelfRepair, signal: AbortSignal): Prom
     })),
   }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq: request }) => {
-    const task = params._meta?.task;
+    const { task, user } = params._meta ?? {};
     const cancelled = AbortSignal.any([request.signal, signal]);
     // Elicitation goes to the client's user, past the model. A client without it has nobody to ask.
     const canAsk = server.getClientCapabilities()?.elicitation !== undefined;
     const heartbeat = startHeartbeat(request);
     const call = toolkit.call(params.name, params.arguments, {
       task: typeof task === "string" || typeof task === "number" ? String(task) : undefined,
+      // One that is no text must not pass for the operator, who has none.
+      user: typeof user === "string" || user === undefined ? user : JSON.stringify(user),
       signal: cancelled,
       confirm: canAsk ? askUser(request, AbortSignal.any([cancelled, disconnected.signal])) : undefined,
     });

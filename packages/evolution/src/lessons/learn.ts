@@ -68,11 +68,16 @@ function rangeOf(setback: Setback): Range[] {
 
 function succeeded(ledger: Ledger, { tool, call }: ToolError, afterId: number, beforeId: number): boolean {
   const inputOf = (id: number | undefined): string | undefined =>
-    id === undefined ? undefined : JSON.stringify(ledger.get<CallEntry["data"]>(id)?.data);
+    id === undefined ? undefined : describeInput(ledger.get<CallEntry["data"]>(id));
   const range = { afterId, beforeId: Math.min(beforeId, Number.MAX_SAFE_INTEGER), limit: MAX_RETRIES_READ };
   const successes = ledger.list({ kind: "result", subject: tool, status: "ok", ...range });
   const input = successes.length > 0 ? inputOf(call) : undefined;
   return input !== undefined && successes.some(({ ref }) => inputOf(ref) === input);
+}
+
+/** `undefined` for a call that was pruned. A call without an input has a text too. */
+function describeInput(call: CallEntry | undefined): string | undefined {
+  return call && JSON.stringify([call.data.input]);
 }
 
 function store({ ledger, settings }: Workspace, { setbacks, fix }: Episode): void {

@@ -1,8 +1,8 @@
 import { groupBy, unique } from "#core";
-import type { Ledger, Query, ResultEntry } from "#ledger";
+import { WITHHELD, type Ledger, type Query, type ResultEntry } from "#ledger";
 import { excerpt } from "../text.js";
 import { isoTime } from "../time.js";
-import { callOwners, isVisible, mayRead, readersOf, WITHHELD } from "../users.js";
+import { isVisible, mayRead, readersOf, resultOwners } from "../users.js";
 import { blockingFindings, readVerdicts, REFUSED, type VerdictEntry } from "../verdicts.js";
 import type { Workspace } from "../workspace.js";
 
@@ -99,7 +99,7 @@ function shapeOf(message: string): string {
 
 /** The user of each setback. A tool's error may repeat a request. A refusal is about the shared repository. */
 export function ownersOf(ledger: Ledger, setbacks: readonly Setback[]): (string | undefined)[] {
-  const ownerOf = callOwners(ledger);
+  const ownerOf = resultOwners(ledger);
   return setbacks.map((setback) => (setback.kind === "error" ? ownerOf(setback) : undefined));
 }
 

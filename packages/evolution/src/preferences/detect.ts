@@ -1,4 +1,4 @@
-import { unique } from "#core";
+import { mask, unique } from "#core";
 import { toolSetOf } from "../patterns/chains.js";
 import { recentTasks, type Task } from "../tasks/history.js";
 import type { Workspace } from "../workspace.js";
@@ -15,7 +15,8 @@ export function detectPreferences(
   inferred: readonly PreferenceMention[] = [],
 ): void {
   const { ledger, user } = workspace;
-  const stated = findPreferenceMentions(input.slice(0, MAX_CHARACTERS_READ)).slice(0, MAX_MENTIONS);
+  // Masked before it is cut into sentences, since half a secret is no longer recognised.
+  const stated = findPreferenceMentions(mask(input).slice(0, MAX_CHARACTERS_READ)).slice(0, MAX_MENTIONS);
   const own = recentTasks(ledger).filter((task) => task.user === user);
   ledger.transaction(() => {
     for (const { name, value, source } of [...stated, ...inferred, ...observeHabits(workspace, own)]) {

@@ -9,6 +9,9 @@ test.each([
   ["That was too long.", "answers brief inferred"],
   ["太长了", "answers brief inferred"],
   ["Do you always answer in Chinese?", ""],
+  ["In future, send invoices as PDF", "send invoices as PDF always stated"],
+  ["Going forward, don't round totals.", "round totals never stated"],
+  ["In the future, cars will fly", ""],
   ["Never mind", ""],
   ["Explain:\n```\nalways flush the buffer\n```", ""],
 ])("%j gives %j", (message, expected) => {

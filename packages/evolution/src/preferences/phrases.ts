@@ -1,5 +1,5 @@
 import type { Source } from "./confidence.js";
-import { describesHabit } from "./wishes.js";
+import { describesHabit, isEnglishCommand } from "./wishes.js";
 
 export interface PreferenceMention {
   name: string;
@@ -9,7 +9,8 @@ export interface PreferenceMention {
 
 /** Marks a preference as lasting. "Answer in Chinese" alone may be meant for one reply. */
 const LASTING =
-  /\b(?:always|from now on|in (?:the )?future|by default|I prefer|I'd rather)\b|以后|今后|总是|一律|始终|默认|我(?:更|比较)?(?:喜欢|习惯)|今後|これから|いつも|常に|必ず/i;
+  /\b(?:always|from now on|going forward|in (?:the )?future|by default|I prefer|I'd rather)\b|以后|今后|总是|一律|始终|默认|我(?:更|比较)?(?:喜欢|习惯)|今後|これから|いつも|常に|必ず/i;
+const LIKE_FROM_NOW_ON = /^(?:going forward|in (?:the )?future|by default)/i;
 const NEGATED = /\b(?:never|not|don't|stop)\b|不要|别|不喜欢|不用|从不|ないで/i;
 /** The rejected alternative, as "over spaces" in "I prefer tabs over spaces". */
 const ALTERNATIVE = /\b(?:over|rather than|instead of)\b.*|而不是.*/i;
@@ -92,8 +93,9 @@ function readSentence(sentence: string): PreferenceMention[] {
     words.test(preference),
   );
   if (topics.length > 0) return topics.map(([name, value]) => ({ name, value, source }));
+  const wish = isEnglishCommand(sentence) ? sentence.replace(LIKE_FROM_NOW_ON, "From now on") : sentence;
   for (const [value, words] of HABITS) {
-    const name = words.exec(sentence)?.[1]?.trim();
+    const name = words.exec(wish)?.[1]?.trim();
     if (name) return [{ name, value, source: "stated" }];
   }
   return [];

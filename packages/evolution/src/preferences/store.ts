@@ -1,4 +1,4 @@
-import { GateError, listSome, unique } from "#core";
+import { GateError, listSome, mask, unique } from "#core";
 import type { Entry, NewEntry, Query } from "#ledger";
 import { excerpt } from "../text.js";
 import { isoTime } from "../time.js";
@@ -36,6 +36,10 @@ export interface NewPreference {
 }
 
 const nameOf = (text: string): string => excerpt(text, 80).toLowerCase();
+
+/** Masked as a pair, since under a name such as "password" any value is a secret. */
+const valueOf = (name: string, value: string): string =>
+  excerpt(mask({ name: name.trim(), value }).value, 300);
 
 /** The user's own and the shared ones, most confident first. What the user stated outranks a shared value. */
 export function listPreferences(workspace: Workspace): Preference[] {
@@ -97,7 +101,11 @@ export function reinforce(workspace: Workspace, name: string, value: string, sou
   const [now, halfLife] = [workspace.ledger.now(), workspace.settings.preferenceHalfLifeDays];
   const claims = readClaims(workspace, { subject: nameOf(name) }).get(nameOf(name)) ?? [];
   const previous = claims.findLast((claim) => claim.source === source);
-  if (previous?.value === value && confidenceNow(previous, now, halfLife) > SOURCES[source] * 0.9) return;
+  if (
+    previous?.value === valueOf(name, value) &&
+    confidenceNow(previous, now, halfLife) > SOURCES[source] * 0.9
+  )
+    return;
   addClaim(workspace, { name, value, source, confidence: SOURCES[source] });
 }
 
@@ -122,7 +130,7 @@ export function forgottenAt(workspace: Workspace, name: string): number {
 }
 
 function addClaim(workspace: Workspace, { name, value, source, confidence }: Omit<Claim, "at">): string {
-  const data = { version: 1, value: excerpt(value, 300), confidence };
+  const data = { version: 1, value: valueOf(name, value), confidence };
   return workspace.ledger.append({
     ...scopeOf(workspace),
     subject: nameOf(name),

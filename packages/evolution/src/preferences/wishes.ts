@@ -20,7 +20,7 @@ const VERBS =
 const VERB = String.raw`(?:${VERBS.join("|")}|[a-z]{3,}(?:ize|ify)|[a-z]+(?:it|im|ar|al|or)ise)(?![\w'-])`;
 /** Phrases that begin like a command, and report a mishap. */
 const MISHAP = String.raw`(?:run(?:s|ning)? into|end up|go wrong|(?:build|compile|test|merge|type|lint|import|install|deploy) (?:error|fail|conflict|problem|issue|break)|\w+ (?:is|was|fails|breaks|crashes)\b)`;
-const OPENING = String.raw`(?:(?:please|and|also|so|ok|okay|from now on|in (?:the )?future|by default|remember to|make sure (?:to|you)|be sure to|you (?:should|must)|I(?: want|'d like| would like) you to|for [^,]+,|when [^,]+,|if [^,]+,)[,:]? )*`;
+const OPENING = String.raw`(?:(?:please|and|also|so|ok|okay|from now on|going forward|in (?:the )?future|by default|remember to|make sure (?:to|you)|be sure to|you (?:should|must)|I(?: want|'d like| would like) you to|for [^,]+,|when [^,]+,|if [^,]+,)[,:]? )*`;
 
 interface Language {
   /** Its words for "always" and "never". */
@@ -28,13 +28,15 @@ interface Language {
   wish: RegExp;
 }
 
+const ENGLISH_WISH = new RegExp(
+  String.raw`^${OPENING}(?:(?:(?:always|never|don't|do not)(?: ever)? )?(?:(?!supply|reply|apply)[a-z]+ly )?(?!${MISHAP})${VERB}|I (?:always |would )*(?:prefer|want|like)\b)`,
+  "i",
+);
+
 const LANGUAGES: Language[] = [
   {
     frequency: /\b(?:always|never|constantly|every (?:single )?time|(?:you|it) keeps?)\b/i,
-    wish: new RegExp(
-      String.raw`^${OPENING}(?:(?:(?:always|never|don't|do not)(?: ever)? )?(?:(?!supply|reply|apply)[a-z]+ly )?(?!${MISHAP})${VERB}|I (?:always |would )*(?:prefer|want|like)\b)`,
-      "i",
-    ),
+    wish: ENGLISH_WISH,
   },
   {
     frequency: /总是|總是|老是|每次|一直|始终|永远|从来|从不/,
@@ -47,6 +49,11 @@ const LANGUAGES: Language[] = [
     wish: /^(?!.*(?:ので|のに|けど|(?<!これ)から|[すたる]が|エラーが)).*(?:[てで](?:ください|下さい|ほしい)|ないで|お願いします)$/,
   },
 ];
+
+/** "In future, send a PDF" is a command, and "In future, cars will fly" is none. */
+export function isEnglishCommand(sentence: string): boolean {
+  return ENGLISH_WISH.test(sentence);
+}
 
 /** Whether a sentence says "always" or "never" of what happens, and not of what should. */
 export function describesHabit(sentence: string): boolean {

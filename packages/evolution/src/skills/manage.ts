@@ -62,7 +62,7 @@ export async function testSkill(options: SkillOptions): Promise<Skill> {
 export interface EnableOptions extends SkillOptions {
   /** The path of a private key, or of a public one whose private half is in the ssh-agent. */
   key: string;
-  /** Shows the person the exact text that will be signed, and says whether they agree. */
+  /** Shows the person the exact text that will be signed, and says whether they agree. Only `true` is a yes. */
   confirm?: (skill: Skill) => boolean | Promise<boolean>;
 }
 
@@ -81,7 +81,7 @@ export async function enableSkill(options: EnableOptions): Promise<Skill> {
   const skill = await describe(workspace, stored, true);
   if (skill.verdict === "reject") return skill;
   await assertCanEnable(workspace, skill);
-  if (!(await confirm(skill))) {
+  if ((await confirm(skill)) !== true) {
     throw new GateError(
       "Nothing was signed.",
       "Edit the skill, or delete it with `fitness-gate skill delete`.",

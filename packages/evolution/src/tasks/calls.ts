@@ -1,5 +1,5 @@
 import { groupBy, HOUR, unique } from "#core";
-import type { CallEntry, Ledger } from "#ledger";
+import { UNKNOWN_USER, type CallEntry, type Ledger } from "#ledger";
 import { excerpt } from "../text.js";
 import { TASK, type TaskData } from "./history.js";
 
@@ -13,14 +13,17 @@ export const CALL_WINDOW = HOUR;
 export function callsOf(
   ledger: Ledger,
   task: string | undefined,
+  user: string | undefined,
   hasUsers: boolean,
 ): Pick<TaskData, "chain" | "firstCallOk" | "inputs"> {
   const recent = { afterId: ledger.latest({ kind: TASK })?.id, since: ledger.now() - CALL_WINDOW };
   const calls = ledger
     .list<CallEntry["data"]>({ kind: "call", limit: MAX_CALLS, ...(task === undefined ? recent : { task }) })
     .filter((call) => task !== undefined || call.task === undefined);
+  const isOwn = ({ user: caller = user }: CallEntry["data"]): boolean =>
+    caller === user || (caller === UNKNOWN_USER && user !== undefined);
   const byTool = groupBy(
-    calls.filter(({ data }) => data.input !== undefined),
+    calls.filter(({ data }) => data.input !== undefined && isOwn(data)),
     ({ subject = "" }) => subject,
   );
   const inputs = [...byTool].slice(0, MAX_TOOLS).flatMap(([tool, own]) => {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { unique } from "#core";
-import { askForJson, hasModel } from "../model.js";
+import { askForJson, hasModel, modelLine } from "../model.js";
 import { withoutRepeats } from "../patterns/chains.js";
 import type { PreferenceMention } from "../preferences/phrases.js";
 import { excerpt, quoted } from "../text.js";
@@ -14,12 +14,13 @@ const MAX_CHARACTERS_SENT = 1000;
 const MAX_CANDIDATES = 20;
 const MAX_PREFERENCES = 3;
 
-const words = z.string().trim().min(1);
 const answerSchema = z.object({
   intent: z.enum([...Object.keys(INTENTS), OTHER]),
   domain: z.enum([...Object.keys(DOMAINS), OTHER]),
   like: z.int().optional().catch(undefined),
-  preferences: z.array(z.object({ name: words, value: words, quote: words })).catch([]),
+  preferences: z
+    .array(z.object({ name: modelLine(80), value: modelLine(300), quote: modelLine(MAX_CHARACTERS_SENT) }))
+    .catch([]),
 });
 
 /** What a model makes of a request. */

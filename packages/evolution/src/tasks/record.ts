@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { GateError, type Repository } from "#core";
-import { Ledger } from "#ledger";
+import { Ledger, storedUser } from "#ledger";
 import { recordFailure } from "../failures.js";
 import { findTaskPatterns } from "../patterns/tasks.js";
 import { detectPreferences } from "../preferences/detect.js";
 import { proposeSkills } from "../skills/propose.js";
 import { rewriteDrafts } from "../skills/rewrite.js";
 import { latestEntry } from "../skills/store.js";
-import { hasUsers, markFirstUser, storedUser } from "../users.js";
+import { hasUsers, markFirstUser } from "../users.js";
 import { findRepository, openWorkspace, type UserOptions, type Workspace } from "../workspace.js";
 import { callsOf } from "./calls.js";
 import { classify, readByModel } from "./classify.js";
@@ -64,7 +64,7 @@ async function store(
   const user = storedUser(options.user);
   const ledger = new Ledger(repository.stateDir, { clock: options.clock });
   if (user !== undefined) markFirstUser(ledger);
-  const { chain, ...evidence } = tools ? { chain: tools } : callsOf(ledger, task, hasUsers(ledger));
+  const { chain, ...evidence } = tools ? { chain: tools } : callsOf(ledger, task, user, hasUsers(ledger));
   if (!/[\p{L}\p{N}]/u.test(input) && chain.length === 0)
     return { recorded: false, reason: "The task is empty." };
   // With a broken policy the fingerprint is still recorded. Only what is learned from it needs the policy.

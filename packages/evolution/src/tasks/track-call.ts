@@ -7,13 +7,15 @@ import {
   recordResult,
   reportedFailure,
   sourceTag,
+  storedCaller,
   type CallEntry,
   type CallOutcome,
 } from "#ledger";
 import { recordFailure } from "../failures.js";
-import { findRepository, type EvolutionOptions } from "../workspace.js";
+import { findRepository, type UserOptions } from "../workspace.js";
 
-export interface ToolCall extends Omit<EvolutionOptions, "model"> {
+export interface ToolCall extends Omit<UserOptions, "model"> {
+  /** A tool that exists. Every user sees its name, so never pass one that a model made up. */
   tool: string;
   input?: unknown;
   /** The id that `recordTask` is given when the task ends. */
@@ -40,10 +42,8 @@ export async function trackCall(
   try {
     repository = await findRepository(call);
     const ledger = new Ledger(repository.stateDir, { clock });
-    begun = {
-      ledger,
-      entry: recordCall(ledger, { tool, input, task, source, untagged: tag ? undefined : true }),
-    };
+    const [user, untagged] = [storedCaller(call.user), tag ? undefined : (true as const)];
+    begun = { ledger, entry: recordCall(ledger, { tool, input, task, user, source, untagged }) };
   } catch (error) {
     call.signal?.throwIfAborted();
     await recordFailure(repository, "a tool call", error, call);

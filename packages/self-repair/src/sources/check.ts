@@ -1,6 +1,15 @@
 import { GateError } from "#core";
 import { openGoverned } from "#fitness-gate";
-import { citesCall, findTags, Ledger, replaceTags, type CallEntry, type Citation, type Tag } from "#ledger";
+import {
+  citesCall,
+  findTags,
+  Ledger,
+  replaceTags,
+  storedCaller,
+  type CallEntry,
+  type Citation,
+  type Tag,
+} from "#ledger";
 import { findFigures, withoutCode } from "./figures.js";
 import { recordCheck } from "./layers.js";
 import type { Inspection, ReplyOptions, SourceCheck } from "./types.js";
@@ -27,13 +36,18 @@ export function checkReply(ledger: Ledger, reply: string, options: ReplyOptions)
   return inspection.check;
 }
 
-export function inspect(ledger: Ledger, reply: string, { task, given = [] }: ReplyOptions): Inspection {
+export function inspect(ledger: Ledger, reply: string, { task, user, given = [] }: ReplyOptions): Inspection {
   if (typeof reply !== "string") throw new GateError("The reply is not text.", "Pass the model's text.");
   const known = [given].flat().join("\n");
   const earlier = new Set(findTags(known).flatMap(({ citations }) => citations.map(({ id }) => id)));
   const started = Math.floor(performance.timeOrigin);
-  const isOwn = (call: CallEntry): boolean =>
-    task === undefined || call.task === task || earlier.has(call.id) || (!call.task && call.at >= started);
+  const reader = storedCaller(user);
+  const isOwn = (call: CallEntry): boolean => {
+    if (reader && call.data.user && call.data.user !== reader) return false;
+    return (
+      task === undefined || call.task === task || earlier.has(call.id) || (!call.task && call.at >= started)
+    );
+  };
 
   const tags = tagsOf(ledger, reply).map((tag) => ({ tag, calls: citedCalls(ledger, tag) }));
   const unknown = tags.filter(({ calls }) => !calls);

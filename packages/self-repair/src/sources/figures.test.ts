@@ -4,6 +4,8 @@ import { findFigures } from "./figures.js";
 test.each([
   ["Bread costs $3.10, and 40% is sold.", ["$3.10", "40%"]],
   ["1. Bread: 3 euros\n2. Tea: 1,200 in stock", ["3", "1,200"]],
+  ["42.", ["42"]],
+  ["The total is:\n\n**7.**\n", ["7"]],
   ["3.10 is the price.", ["3.10"]],
   ["该项目有１２３４个星标，售价三百元。", ["1234", "三百元"]],
   ["السعر ٤٥ دولار", ["٤٥"]],

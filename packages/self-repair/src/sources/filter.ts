@@ -1,4 +1,4 @@
-import { GateError, listSome, type Model } from "#core";
+import { GateError, listSome, mask, unlessAborted, type Model } from "#core";
 import { replaceTags, type Ledger } from "#ledger";
 import { inspect } from "./check.js";
 import { recordCheck } from "./layers.js";
@@ -39,12 +39,12 @@ export async function filterReply(
   const notices = new Set<string>();
   const askAgain = async (check: SourceCheck): Promise<string | undefined> => {
     try {
-      const reply = await retry?.(feedbackOn(check));
+      const reply = await unlessAborted(() => retry?.(feedbackOn(check)), signal);
       if (typeof reply === "string" && reply.trim() !== "") return reply;
       if (retry) notices.add("The retry gave no text.");
     } catch (error) {
       signal?.throwIfAborted();
-      notices.add(`The retry failed (${String(error)}).`);
+      notices.add(`The retry failed (${mask(String(error))}).`);
     }
     return undefined;
   };

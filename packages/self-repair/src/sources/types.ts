@@ -3,6 +3,8 @@ import type { CallEntry, Tag } from "#ledger";
 export interface ReplyOptions {
   /** The task that the reply ends. Without one, any call since this process began counts as tool use. */
   task?: string;
+  /** Whose request it answers. A tag of another user's call is foreign, even if `given` holds it. */
+  user?: string;
   /** What the reply may repeat with no call: the request, facts in the prompt, the conversation so far. */
   given?: string | readonly string[];
 }

@@ -29,6 +29,8 @@ export interface ToolContext {
   call: CallEntry;
   actor: string;
   task: string | undefined;
+  /** As it is stored. With one, a tool shows no other user's words. */
+  user: string | undefined;
   confirm: Confirm | undefined;
   checks: readonly Check[] | undefined;
   withLessons: AddLessons | undefined;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { assertNotBundled } from "#core";
+import { assertNotBundled, GateError } from "#core";
 import { hideStateDirectory } from "../recorded.js";
 import { scan, type ScanJob } from "../scan/index.js";
 import { currentPolicy } from "../policy.js";
@@ -41,10 +41,16 @@ export const logViewer = defineTool(
 
 async function view(
   input: z.output<typeof parameters>,
-  { repository }: ToolContext,
+  { repository, user }: ToolContext,
   job: Pick<ScanJob, "find" | "context">,
   empty: string,
 ): Promise<string> {
+  if (user !== undefined) {
+    throw new GateError(
+      "The logs may hold other users' words, so only the operator's conversation reads them.",
+      "Use tool_audit's action \"errors\", or ask the operator. A harness leaves `user` out of the operator's calls.",
+    );
+  }
   assertNotBundled("read logs");
   const { selfRepair } = await currentPolicy(repository);
   const files = await findLogs(repository.root, selfRepair.logs, input.log);

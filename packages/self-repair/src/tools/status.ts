@@ -14,7 +14,7 @@ const MAX_LISTED = 10;
 const when = ({ at }: Entry): string => new Date(at).toISOString();
 const oneLine = (text = "", max = 500): string => printable(clip(text, max));
 
-export async function status({ repository, ledger }: ToolContext): Promise<string> {
+export async function status({ repository, ledger, user }: ToolContext): Promise<string> {
   const [{ selfRepair: settings }, tip] = await Promise.all([
     currentPolicy(repository),
     landedTip(repository),
@@ -25,6 +25,8 @@ export async function status({ repository, ledger }: ToolContext): Promise<strin
   const standings = readStandings(ledger);
   const probation = standings.get(start?.subject ?? "") === "good" ? "" : " It is on probation.";
   const rollback = ledger.latest<RollbackData>({ kind: "rollback" });
+  // A harness may print any user's conversation.
+  if (rollback && user !== undefined) rollback.data.output = "";
   return [
     supervised
       ? "A supervisor is running."

@@ -2,13 +2,15 @@ import { z } from "zod";
 import { GateError, mask, printable } from "#core";
 import {
   parseTime,
+  UNKNOWN_USER,
+  WITHHELD,
   type CallEntry,
   type CallStatistics,
   type Ledger,
   type Query,
   type ResultEntry,
 } from "#ledger";
-import { defineTool, required } from "./definition.js";
+import { defineTool, required, type ToolContext } from "./definition.js";
 import { clip, itemsNeeded, page, pagingParameters } from "./paging.js";
 
 const parameters = z.object({
@@ -25,20 +27,22 @@ export const toolAudit = defineTool("tool_audit", "Look at your own recorded too
   recent: {
     summary: "the latest calls, newest first",
     aliases: ["recent_calls", "calls", "list", "history"],
-    run(input, { ledger, call: own }) {
+    run(input, context) {
+      const { ledger, call: own } = context;
       const calls = ledger.list({ ...queryOf(input, ledger), kind: "call", beforeId: own.id }) as CallEntry[];
-      const lines = calls.map((call) => describe(call, resultOf(ledger, call)));
+      const lines = calls.map((call) => describe(call, resultOf(ledger, call), context));
       return page(lines, input, { empty: "No call is recorded." });
     },
   },
   errors: {
     summary: "the latest calls that failed or were refused",
     aliases: ["recent_errors", "failures", "failed"],
-    run(input, { ledger }) {
+    run(input, context) {
+      const { ledger } = context;
       const query = { ...queryOf(input, ledger), kind: "result", status: ["error", "refused"] };
       const lines = (ledger.list(query) as ResultEntry[]).flatMap((result) => {
         const call = ledger.get<CallEntry["data"]>(result.ref!);
-        return call ? [describe(call, result)] : [];
+        return call ? [describe(call, result, context)] : [];
       });
       return page(lines, input, { empty: "No failed call is recorded." });
     },
@@ -46,11 +50,13 @@ export const toolAudit = defineTool("tool_audit", "Look at your own recorded too
   detail: {
     summary: "one call in full, by id",
     aliases: ["call_detail", "details", "show", "get", "call"],
-    run(input, { ledger }) {
+    run(input, context) {
+      const { ledger } = context;
       const call = ledger.get<CallEntry["data"]>(required(input.id, "id"));
       if (call?.kind !== "call")
         throw new GateError(`No call has the id ${input.id}.`, 'The action "recent" lists ids.');
       const result = resultOf(ledger, call);
+      if (!mayRead(call, context)) return describe(call, result, context);
       const parts = mask({ task: call.task, input: call.data.input, ...result?.data });
       const text = Object.entries(parts)
         .filter(([, value]) => value !== undefined)
@@ -97,7 +103,15 @@ function heading({ id, at, subject }: CallEntry, result: ResultEntry | undefined
   return printable(`#${id} ${new Date(at).toISOString()} ${subject} ${ending}`);
 }
 
-function describe(call: CallEntry, result: ResultEntry | undefined): string {
+/** A call that names no user may be anyone's, so a user reads it only within the same task. */
+function mayRead({ task, data }: CallEntry, reader: ToolContext): boolean {
+  if (reader.user === undefined) return true;
+  if (data.user !== undefined && data.user !== UNKNOWN_USER) return data.user === reader.user;
+  return task !== undefined && task === reader.task;
+}
+
+function describe(call: CallEntry, result: ResultEntry | undefined, reader: ToolContext): string {
+  if (!mayRead(call, reader)) return `${heading(call, result)} ${WITHHELD}`;
   const input = clip(JSON.stringify(mask(call.data.input)) ?? "none", 200);
   const error = result?.data.error;
   return `${heading(call, result)}, input ${input}${error ? `: ${printable(clip(error, 300))}` : ""}`;
