@@ -1,0 +1,3 @@
+import { priceOf } from "./prices.js";
+
+console.log(priceOf(process.argv[2]));
