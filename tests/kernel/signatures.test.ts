@@ -148,7 +148,7 @@ describe("allowed_signers", () => {
     [`a valid-before="20200101Z",valid-before="20990101Z" ${key}`, /twice/],
     [`b valid-before="20200101Z" ${bob.publicKey}`, /same key/],
     [`\ufeff# ${key}`, /invisible/],
-    [`a ${key} x\rb ${mallory.publicKey}`, /invisible/],
+    [`a ${key} x\rb ${mallory.publicKey}`, /invisible character, U\+000D/],
   ])("refuses a bad line (%#)", (line, cause) => {
     expect(() => parseSigners(`${bob.line}${line}\n`)).toThrow(cause);
     expect(() => parseSigners(`${bob.line}${line}\n`)).toThrow(`${SIGNERS}:2:`);

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
 import type * as Jsonc from "jsonc-parser";
 import type { z } from "zod";
@@ -7,6 +8,17 @@ import { decodeText } from "./text.js";
 
 // Loaded on first use, which keeps it out of the commands that read no such file.
 const jsonc = (): typeof Jsonc => createRequire(import.meta.url)("jsonc-parser") as typeof Jsonc;
+
+/** What a decoder gives for bytes that it cannot read. */
+const REPLACEMENT = "\ufffd";
+
+/** What the parser calls an invalid symbol, by how it starts. Some of these look right on a screen. */
+const SLIPS: [start: RegExp, name: string][] = [
+  [/^```/, "a Markdown fence"],
+  [/^['‘’“”„]/, 'a text needs straight double quotes: "'],
+  [/^(?![ \t\r\n])[\s\p{Cf}]/u, "a no-break space or an invisible character"],
+  [/^(?:NaN|-?Infinity|undefined|None|True|False)\b/, "the only bare words are true, false and null"],
+];
 
 /**
  * Reads a JSON file that a person typed: a BOM, CRLF, comments and trailing commas are fine. An error
@@ -29,12 +41,20 @@ export function parseJsonFile<Schema extends z.ZodType>(
   if (errors[0] || !root) {
     const code = errors[0] ? printParseErrorCode(errors[0].error) : "ValueExpected";
     const words = code.replace(/\B[A-Z](?=[a-z])/g, " $&").toLowerCase();
-    return refuse(errors[0]?.offset ?? 0, `not valid JSON (${words}).`, "Correct the syntax at that place.");
+    const offset = errors[0]?.offset ?? 0;
+    const slip = SLIPS.find(([start]) => start.test(text.slice(offset)))?.[1];
+    if (text.trim() === "") refuse(0, "the file is empty.", "Write a JSON object in it.");
+    return refuse(offset, `not valid JSON (${slip ?? words}).`, "Correct the syntax at that place.");
   }
   const repeated = findRepeatedKey(root);
   if (repeated) refuse(repeated.offset, `the key "${repeated.value}" appears twice.`, "Keep one of the two.");
   const result = schema.safeParse(getNodeValue(root), { reportInput: true });
-  if (result.success) return result.data;
+  if (result.success) {
+    // With a letter lost, a path would silently match no file. In a comment, the loss does no harm.
+    if (text.includes(REPLACEMENT) && !isUtf8(bytes) && JSON.stringify(result.data).includes(REPLACEMENT))
+      refuse(text.indexOf(REPLACEMENT), "this character is not in UTF-8.", "Save the file as UTF-8.");
+    return result.data;
+  }
   const { path, cause, remedy } = explainIssue(schema, result.error.issues);
   let node: Jsonc.Node | undefined;
   for (let depth = path.length; !node; depth--) node = findNodeAtLocation(root, path.slice(0, depth));

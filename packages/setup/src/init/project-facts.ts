@@ -117,7 +117,7 @@ function readPackages(
 /** A syntax error throws, with its line: a policy proposed without the package's scripts would be wrong. */
 async function requireValidManifest({ snapshot }: Tree): Promise<void> {
   const bytes = (await snapshot.read(["package.json"])).get("package.json");
-  if (bytes) parseJsonFile("package.json", bytes, z.record(z.string(), z.unknown()));
+  if (bytes) parseJsonFile("package.json", bytes, z.object({}));
 }
 
 async function defaultBranch(repository: Repository): Promise<string> {

@@ -29,8 +29,13 @@ export function parseSigners(content: Uint8Array | string, file: string = SIGNER
     };
     const trimmed = row.replace(/^[ \t]+/, "").replace(/\r$/, "");
     // What follows a lone CR or a bidirectional mark is not what a reviewer sees.
-    if (/(?!\t)[\p{Cc}\ufeff\u2028-\u202e\u2066-\u2069]/u.test(trimmed)) {
-      refuse("the line holds an invisible character.");
+    const [invisible] = /(?!\t)[\p{Cc}\ufeff\u2028-\u202e\u2066-\u2069]/u.exec(trimmed) ?? [];
+    if (invisible !== undefined) {
+      const code = invisible.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+      refuse(
+        `the line holds an invisible character, U+${code}.`,
+        invisible === "\r" ? "Save the file with LF or CRLF at the end of each line." : "Delete it.",
+      );
     }
     if (trimmed === "" || trimmed.startsWith("#")) continue;
     const signer = { ...parseLine(trimmed, refuse), line: index + 1 };
