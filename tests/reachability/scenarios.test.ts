@@ -92,6 +92,7 @@ test.each([
   [{ expect: { exitCode: 0 } }, "must expect some output"],
   [{ expect: { stdout: " \n" } }, "must expect some output"],
   [{ arg: [], expect: { stdout: "x" } }, 'a.json:3:3: unknown key "arg"'],
+  [{ files: { ["x".repeat(256)]: "" }, expect: { stdout: "x" } }, "too long for a file system"],
   [{ files: { "../x": "" }, expect: { stdout: "x" } }, "must stay inside the checkout"],
   [{ steps: [{ path: "/", expect: { bdy: "x" } }] }, 'unknown key "bdy"'],
 ])("a malformed scenario names its file and place: %j", async (fields, cause) => {

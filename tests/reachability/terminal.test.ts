@@ -72,6 +72,7 @@ test("the program has a real terminal", async () => {
       ["\x1b[?1h\x1b[9;1H\x1b[6n"],
       [{ expect: got("\x1b[9;1R") }, { keys: "<Up>", expect: got("\x1bOA") }],
     ),
+    ...at("marker", ["\x1b]7770;x\x07"], [ready, { keys: "k", expect: got("k") }]),
     ...at("interrupt", ["cooked"], [{ expect: { screen: "waiting" } }, { keys: "<Ctrl+C>" }], {
       expect: { exitCode: 3, screen: "saved" },
     }),
@@ -86,6 +87,7 @@ test("the program has a real terminal", async () => {
     ["flood", undefined],
     ["interrupt", undefined],
     ["keys", undefined],
+    ["marker", undefined],
     ["modes", undefined],
     ["piped", 'was not run: `keys` and `screen` need `"terminal": true`'],
     ["stdout", expect.stringContaining("`screen` for `stdout`")],

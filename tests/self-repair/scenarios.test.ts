@@ -30,7 +30,7 @@ test("an agent that is refused for code that never ran is shown a scenario, trie
   const { repo, modify } = await agent();
   const first = repo.tip();
   expect((await modify("submit", shout)).text).toMatch(
-    /never-ran[^]*action "try"[^]*copy of \.fitness-gate\/scenarios\/greeting\.json:\n {2}\| [^]*hello you/,
+    /never-ran[^]*action "try"[^]*"terminal"[^]*copy of \.fitness-gate\/scenarios\/greeting\.json:\n {2}\| [^]*hello you/,
   );
   expect((await modify("try", shout)).text).toContain('such as {"command":"cli"');
   expect(

@@ -49,7 +49,7 @@ export async function recordSession(
       const session = await capture(start, context, console, proxy);
       if (session.failure !== undefined) return session;
       options.onProgress?.("replaying the recording");
-      return replay(session.scenario, context).then(
+      return replay(session.scenario, context, proxy !== undefined).then(
         () => session,
         (failure: unknown) => ({ ...session, failure }),
       );
@@ -112,13 +112,13 @@ function assertAllowed(refusal: string | undefined): void {
     throw new GateError(`The scenario cannot be recorded: ${refusal}.`, "Change the options or the policy.");
 }
 
-async function replay(scenario: ScenarioFile, context: RunContext): Promise<void> {
+async function replay(scenario: ScenarioFile, context: RunContext, hadModel: boolean): Promise<void> {
   if (!expectsOutput(scenario)) {
     throw new GateError("The program showed nothing that a scenario could expect.", "Add an expectation.");
   }
-  const remedy = "Correct what it expects, or the placeholders that stand for secrets.";
-  await passingAttempt(await resolveDraft(validated(scenario), context), context, {
-    remedy,
-    anyStatus: false,
-  });
+  const resolved = await resolveDraft(validated(scenario), context);
+  const hint =
+    resolved.model && !hadModel ? "If the program asks a model, record again with --model-url. " : "";
+  const remedy = `${hint}Correct what it expects, or the placeholders that stand for secrets.`;
+  await passingAttempt(resolved, context, { remedy, anyStatus: false });
 }

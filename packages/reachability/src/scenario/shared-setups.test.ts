@@ -17,6 +17,10 @@ const SETUPS = new Map(
   }),
 );
 
+test("a scenario that gives {modelUrl} gets a model, even without a script", () => {
+  expect(withSharedSetups({ command: "cli", args: ["{modelUrl}"] }, new Map(), "It").model).toEqual([]);
+});
+
 test("arguments are appended, names are merged, and the last value wins", () => {
   const own = { extends: ["app", "more"], args: ["c"], env: { B: "2" }, terminal: false };
   expect(withSharedSetups(own, SETUPS, "It")).toEqual({

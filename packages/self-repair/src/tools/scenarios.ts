@@ -53,6 +53,8 @@ export async function scenarioAdvice(repository: Repository, { findings, tree }:
       'The action "try" runs it, and shows its output and which new functions ran.',
     'Its fields: "command", "args", "stdin", "files", and "expect": {"stdout": TEXT}. ' +
       'To have the model call a tool: "model": [{"call": TOOL, "input": {...}}, {"say": TEXT}].',
+    'At a terminal: "terminal": true, "steps": [{"keys": "hi<Enter>", "expect": {"screen": TEXT}}]. ' +
+      'To stand in for an outside program: "programs": {NAME: {"stdout": TEXT}}.',
   ];
   const closest = unrun.map((it) => it.evidence.closestScenario).find((it) => typeof it === "string");
   const path = `${SCENARIOS_DIRECTORY}/${closest}.json`;
