@@ -1,8 +1,9 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { spawn } from "@lydell/node-pty";
 import { answerRequest, createSelfRepair, listRequests } from "fitness-gate/self-repair";
-import { expect, test } from "vitest";
-import { tempDir } from "../support/index.js";
+import { expect, test, vi } from "vitest";
+import { BIN, tempDir } from "../support/index.js";
 import { control, project, supervise } from "./supervised.js";
 
 /** It ends with the status in status.txt when it gets SIGUSR2. */
@@ -21,9 +22,9 @@ const rollbacks = (repo) =>
     .list({ kind: "rollback" })
     .map(({ subject, data }) => [subject, data.to]);
 
-/** A supervisor whose first commit is good, under a policy whose later commits get these settings' probation. */
-async function started(settings) {
-  const repo = project(settings, FILES);
+/** A running supervisor, whose first commit an earlier one has left as good. */
+async function started(settings, policy?) {
+  const repo = project(settings, FILES, policy);
   const first = repo.tip();
   repo.ledger().append({ kind: "healthy", subject: first, durable: true });
   const running = { repo, first, watchdog: supervise(repo) };
@@ -60,13 +61,18 @@ test("probation outlasts the supervisor, and a tip that was replaced during it i
   expect(rollbacks(repo)).toEqual([[third, first]]);
 });
 
-test("a crash does not wait for a pending restart, which is still served", async () => {
-  const { repo, first, next, deploy, end } = await started({ delaySeconds: 3 });
+test("a crash does not wait for the build of the next tip, whose restart is still served", async () => {
+  const hold = join(tempDir(), "hold");
+  const build = `while [ -e ${hold} ]; do sleep 0.1; done`;
+  const { repo, first, next, deploy, end } = await started({}, { build, confinement: "none" });
   const second = await deploy({ "version.txt": "two\n" });
   const third = await repo.land({ "version.txt": "three\n" });
+  writeFileSync(hold, "");
   await control(repo, "restart", "newer code");
+  await next(`Building ${third}`);
   end();
   await next(`${first} is healthy`);
+  rmSync(hold);
   await next(`${third} is healthy`);
   expect(rollbacks(repo)).toEqual([[second, first]]);
 });
@@ -145,6 +151,26 @@ test("a signed restart is used once, and starts the commit that was signed for a
   ]);
   await repo.land({ "version.txt": "three\n" });
   await next(`${second} is healthy`);
+
+  // As the tool would after an older ledger was put back.
+  repo.ledger().append(repo.ledger().latest({ kind: "request", status: "pending" }));
+  await next("was served before");
+  expect(repo.ledger().count({ kind: "restart" })).toBe(1);
+});
+
+test("at a terminal the agent keeps it, and its errors are still read", async () => {
+  const repo = project(
+    {},
+    { "agent.sh": "[ -t 0 ] && [ -t 1 ] && [ -p /dev/stderr ] && echo drawn && echo told >&2\n" },
+  );
+  const terminal = spawn(process.execPath, [BIN, "supervise", "--", "sh", "agent.sh"], {
+    cwd: repo.dir,
+    env: process.env,
+  });
+  let screen = "";
+  terminal.onData((text) => (screen += text));
+  expect(await new Promise((done) => terminal.onExit(done))).toMatchObject({ exitCode: 0 });
+  await vi.waitFor(() => expect(screen).toMatch(/drawn\r\ntold/));
 });
 
 test("the agent goes on when nobody reads the supervisor's output", async () => {

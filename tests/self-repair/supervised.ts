@@ -14,12 +14,12 @@ while :; do wait; done
 `;
 const QUICK = { delaySeconds: 0, backoffSeconds: 0.05, stopSeconds: 0.3, health: { seconds: 0.2 } };
 
-export function project(settings = {}, files = {}) {
+export function project(settings = {}, files = {}, policy = {}) {
   const alerts = join(tempDir(), "alerts");
   const repo = agentRepo(
     { ...QUICK, ...settings },
     { "agent.sh": AGENT, "version.txt": "one\n", ...files },
-    { alerts: { command: `cat >> ${alerts}` } },
+    { alerts: { command: `cat >> ${alerts}` }, ...policy },
   );
   return {
     ...repo,

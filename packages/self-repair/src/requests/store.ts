@@ -58,7 +58,8 @@ export function readRequests(ledger: Ledger): StoredRequest[] {
 
 function parse(entry: Entry | undefined): StoredRequest | undefined {
   const { data } = terms.safeParse(entry?.data);
-  if (!entry || !data || !/^[0-9a-f]{12}$/.test(entry.subject ?? "")) return undefined;
+  // One that pruning could remove would make room for a copy.
+  if (!entry?.durable || !data || !/^[0-9a-f]{12}$/.test(entry.subject ?? "")) return undefined;
   const { subject, reason = "", actor, task, at, id } = entry;
   return { id: subject!, ...data, reason, actor, task, createdAt: new Date(at).toISOString(), entry: id };
 }

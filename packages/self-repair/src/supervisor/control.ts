@@ -5,7 +5,7 @@ import type { Ledger } from "#ledger";
 import type { Release } from "./checkouts.js";
 import type { Events } from "./events.js";
 import type { Releases } from "./releases.js";
-import { areDue, closeRequests, pendingRequests, recentRestarts } from "./requests.js";
+import { areDue, closeRequests, pendingRequests, recentRestarts, type ControlRequest } from "./requests.js";
 
 export const POLL_MS = 100;
 
@@ -16,12 +16,19 @@ export class Control {
   readonly #releases: Releases;
   readonly #events: Events;
   #announced = 0;
-  #prepared: { next: Release; lastRequest: number } | undefined;
+  #preparation: { current: Release; lastRequest: number; next: Promise<Release>; done: boolean } | undefined;
+  /** The signed requests that were served. Unlike the ledger, this cannot be put back to an earlier state. */
+  readonly #spent = new Set<string>();
 
   constructor(ledger: Ledger, releases: Releases, events: Events) {
     this.#ledger = ledger;
     this.#releases = releases;
     this.#events = events;
+  }
+
+  /** A checkout is being built for a restart, or waits for it. */
+  get isPreparing(): boolean {
+    return this.#preparation !== undefined;
   }
 
   get hasPending(): boolean {
@@ -30,7 +37,7 @@ export class Control {
 
   /**
    * Gives the order once the pending requests are due. Only a request brings up new code, or a crash would be a
-   * way around the confirmation. One call builds, while the old agent still serves, and a later one gives the order.
+   * way around the confirmation. The build runs in the background, so the old agent still serves and is still watched.
    */
   async poll(current: Release): Promise<Order | undefined> {
     const pending = pendingRequests(this.#ledger);
@@ -41,17 +48,19 @@ export class Control {
     }
     const last = pending.at(-1);
     if (!last || !areDue(pending, this.#ledger.now())) return undefined;
-    const exits = pending.some(({ subject }) => subject === "exit");
-    if (!exits && (await this.#refuseAtLimit(current))) return undefined;
-    if (!exits && this.#prepared?.lastRequest !== last.id) {
-      this.#prepared = { next: await this.#releases.latest(current, last.data.commit), lastRequest: last.id };
-      return undefined;
-    }
-    const served = closeRequests(this.#ledger, "served");
-    if (served.length === 0) return undefined;
-    return exits || served.some(({ subject }) => subject === "exit")
-      ? { action: "exit" }
-      : { action: "restart", next: this.#prepared!.next, reasons: served.map(({ reason = "" }) => reason) };
+    if (pending.some(({ subject }) => subject === "exit")) return this.#serve();
+    if (await this.#refuseAtLimit(current)) return undefined;
+    const preparation = this.#preparation;
+    if (preparation && !preparation.done) return undefined;
+    if (preparation?.lastRequest === last.id && preparation.current === current)
+      return this.#serve(await preparation.next);
+    this.#prepare(current, last);
+    return undefined;
+  }
+
+  /** Waits for a build that is under way, so that nothing writes to the checkouts afterwards. */
+  async idle(): Promise<void> {
+    await this.#preparation?.next.catch(() => {});
   }
 
   /** For an agent that has ended: waits until the pending requests are served or cancelled. */
@@ -62,6 +71,28 @@ export class Control {
       await sleep(POLL_MS, undefined, { signal });
     }
     return undefined;
+  }
+
+  #prepare(current: Release, { id, data }: ControlRequest): void {
+    const next = this.#releases.latest(current, data.signed?.commit);
+    const preparation = (this.#preparation = { current, lastRequest: id, next, done: false as boolean });
+    // `poll` throws the failure, when it takes the result.
+    void next.catch(() => {}).then(() => (preparation.done = true));
+  }
+
+  /** Without `next`, the order is to exit. */
+  #serve(next?: Release): Order | undefined {
+    if (next) this.#preparation = undefined;
+    const served = closeRequests(this.#ledger, "served").filter(({ data: { signed } }) => {
+      const isReplay = signed && this.#spent.has(signed.id);
+      if (signed) this.#spent.add(signed.id);
+      if (isReplay)
+        this.#events.emit("request-replayed", `The request ${signed.id} was served before, and is ignored.`);
+      return !isReplay;
+    });
+    if (served.some(({ subject }) => subject === "exit")) return { action: "exit" };
+    const reasons = served.map(({ reason = "" }) => reason);
+    return next && reasons.length > 0 ? { action: "restart", next, reasons } : undefined;
   }
 
   /** The tool refuses too, but the limit may have been reached since. The running agent is left alone. */

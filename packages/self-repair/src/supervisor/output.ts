@@ -3,7 +3,7 @@ import { Socket } from "node:net";
 import { join } from "node:path";
 import { finished } from "node:stream/promises";
 import { stripVTControlCharacters } from "node:util";
-import { GateError, maskFileText, printableLines, runTool, SECOND, withTempDir } from "#core";
+import { findTool, GateError, maskFileText, printableLines, runTool, SECOND, withTempDir } from "#core";
 
 /** Where the agent's output goes. */
 export type Sinks = Record<"stdout" | "stderr", NodeJS.WriteStream>;
@@ -24,7 +24,9 @@ export interface Output {
 
 /** A terminal stays the agent's standard output, since a program that draws on it cannot draw on a pipe. */
 export async function captureOutput({ stdout, stderr }: Sinks, checkout: string): Promise<Output> {
-  const [out, err] = [stdout.isTTY ? undefined : await tap(stdout), await tap(stderr)];
+  const mkfifo = findTool("mkfifo", checkout);
+  if (!mkfifo) throw new GateError("mkfifo was not found on PATH.", "Install coreutils, or add it to PATH.");
+  const [out, err] = [stdout.isTTY ? undefined : await tap(stdout, mkfifo), await tap(stderr, mkfifo)];
   return {
     streams: [out?.fd ?? stdout, err.fd],
     async close() {
@@ -45,8 +47,11 @@ export function endOf(output: string, checkout: string, maxLength: number): stri
   return text.length > maxLength ? `…${text.slice(-maxLength)}` : text;
 }
 
-async function tap(sink: NodeJS.WriteStream): Promise<{ fd: number; close(): Promise<string> }> {
-  const { reader, writer } = await openPipe();
+async function tap(
+  sink: NodeJS.WriteStream,
+  mkfifo: string,
+): Promise<{ fd: number; close(): Promise<string> }> {
+  const { reader, writer } = await openPipe(mkfifo);
   let kept = Buffer.alloc(0);
   let closing = false;
   reader.on("error", () => {});
@@ -69,10 +74,10 @@ async function tap(sink: NodeJS.WriteStream): Promise<{ fd: number; close(): Pro
 }
 
 /** Node's own "pipe" is a socket, and a program that logs to /dev/stderr cannot open that on Linux. */
-function openPipe(): Promise<{ reader: Socket; writer: number }> {
+function openPipe(mkfifo: string): Promise<{ reader: Socket; writer: number }> {
   return withTempDir("output", async (directory) => {
     const path = join(directory, "pipe");
-    const { status, stderr } = await runTool("/usr/bin/env", ["-i", "mkfifo", path]);
+    const { status, stderr } = await runTool(mkfifo, [path]);
     if (status !== 0) {
       const remedy = "Set TMPDIR to a folder that can hold a named pipe.";
       throw new GateError(`No pipe could be made for the agent's output: ${stderr.trim()}`, remedy);

@@ -19,7 +19,7 @@ export class Releases {
   readonly #ledger: Ledger;
   readonly #events: Events;
   readonly #trusted: string | undefined;
-  readonly #built = new Map<string, Release>();
+  readonly #built = new Map<string, Promise<Release>>();
 
   constructor(repository: Repository, events: Events, trusted: string | undefined) {
     this.#repository = repository;
@@ -82,10 +82,13 @@ export class Releases {
     return undefined;
   }
 
-  async #build(commit: string): Promise<Release> {
-    if (!this.#built.has(commit)) this.#events.emit("build", `Building ${commit}.`);
-    const release = this.#built.get(commit) ?? (await buildRelease(this.#repository, commit));
-    this.#built.set(commit, release);
+  #build(commit: string): Promise<Release> {
+    let release = this.#built.get(commit);
+    if (!release) {
+      this.#events.emit("build", `Building ${commit}.`);
+      this.#built.set(commit, (release = buildRelease(this.#repository, commit)));
+      release.catch(() => this.#built.delete(commit));
+    }
     return release;
   }
 }

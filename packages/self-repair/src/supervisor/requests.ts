@@ -10,8 +10,8 @@ const MAX_EXTENSION_MS = MINUTE;
 /** A `request` entry: its subject is `restart` or `exit`. The ledger is the channel to the supervisor. */
 export type ControlRequest = Entry<{
   dueAt: number;
-  /** The commit that a signed answer named. Without one, a restart brings up the latest tip. */
-  commit?: string;
+  /** The request that a person signed for. A restart then brings up its commit, and otherwise the latest tip. */
+  signed?: { id: string; commit: string };
 }>;
 
 export function addRequest(
@@ -19,11 +19,11 @@ export function addRequest(
   {
     action,
     dueAt,
-    commit,
+    signed,
     ...who
   }: { action: string; reason: string; actor: string; task: string | undefined } & ControlRequest["data"],
 ): void {
-  ledger.append({ kind: "request", subject: action, status: "pending", ...who, data: { dueAt, commit } });
+  ledger.append({ kind: "request", subject: action, status: "pending", ...who, data: { dueAt, signed } });
 }
 
 export function pendingRequests(ledger: Ledger): ControlRequest[] {

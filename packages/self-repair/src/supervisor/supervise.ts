@@ -53,7 +53,7 @@ export async function supervise(options: SuperviseOptions): Promise<Supervision>
     throw error;
   } finally {
     done.abort();
-    await watchdog?.stop((signal.reason as { signal?: NodeJS.Signals } | undefined)?.signal ?? "SIGTERM");
+    await watchdog?.close((signal.reason as { signal?: NodeJS.Signals } | undefined)?.signal ?? "SIGTERM");
     await periodicWork;
     for (const [name, listener] of listeners) signals.off(name, listener);
     removeCheckouts(repository);

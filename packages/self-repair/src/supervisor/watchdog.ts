@@ -61,7 +61,7 @@ export class Watchdog {
       const cause = await this.#watch(instance);
       const next: Order | Release | Supervision["ended"] =
         "action" in cause ? cause : await this.#recover(instance, cause, ordered);
-      await this.stop("SIGTERM");
+      await this.#stop("SIGTERM");
       if (typeof next === "string") return { ended: next, commit };
       ordered = "action" in next;
       if (!("action" in next)) release = next;
@@ -73,12 +73,18 @@ export class Watchdog {
     }
   }
 
+  /** For the end of the supervision. */
+  async close(name: NodeJS.Signals): Promise<void> {
+    await this.#stop(name);
+    await this.#control.idle();
+  }
+
   signal(name: NodeJS.Signals): void {
     this.#running?.agent.signal(name);
   }
 
   /** Gives the end of the agent's output. */
-  async stop(name: NodeJS.Signals): Promise<string | undefined> {
+  async #stop(name: NodeJS.Signals): Promise<string | undefined> {
     const output = await this.#running?.stop(name);
     this.#running = undefined;
     return output;
@@ -101,7 +107,7 @@ export class Watchdog {
     if (problem) return { during: "start", problem };
     const isProven = policy.selfRepair.probationSeconds === 0 || this.#isGood(commit);
     recordHealthy(this.#ledger, commit, isProven ? "good" : "probation");
-    this.#releases.removeUnneeded(commit);
+    if (!this.#control.isPreparing) this.#releases.removeUnneeded(commit);
     const term = isProven ? "" : ` It is on probation for ${policy.selfRepair.probationSeconds} s.`;
     this.#events.emit("healthy", `${commit} is healthy.${term}`);
 
@@ -138,7 +144,7 @@ export class Watchdog {
     const { health, maxRestartsPerHour: limit } = policy.selfRepair;
     // Read before the stop, which an unhealthy agent may answer with status 0.
     const { ending } = agent;
-    const output = await this.stop("SIGTERM");
+    const output = await this.#stop("SIGTERM");
     // Status 0 is an agent's way to finish. But new code that quits at once has failed, and so has a service.
     const mustStayUp = (ordered && during === "start") || Boolean(health.command ?? health.url);
     const failed = !ending?.clean || (mustStayUp && !this.#control.hasPending);

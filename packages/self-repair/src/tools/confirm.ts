@@ -12,15 +12,15 @@ import type { Confirm, ToolContext } from "./definition.js";
 export type Question = StoredRequest | Pick<StoredRequest, "action" | "commit" | "reason" | "reverts">;
 
 export interface Permission {
-  /** The yes is a signature, and so holds for the request's commit alone. */
-  signed: boolean;
+  /** Set when the yes is a signature, which holds for this commit alone. */
+  signed?: Pick<StoredRequest, "id" | "commit">;
   /** Spends a signed yes. Throws when another call has spent it. */
   use(): void;
 }
 
 const POLL_MS = 500;
 const HARNESS = "harness";
-const UNSIGNED: Permission = { signed: false, use() {} };
+const UNSIGNED: Permission = { use() {} };
 
 /**
  * Returns only when a person has said yes, or the policy requires no confirmation. The request is stored before
@@ -60,7 +60,7 @@ export async function obtainConfirmation(question: Question, context: ToolContex
       assertUnspent();
       record("confirmed", status.answeredBy);
     });
-  return { signed: true, use };
+  return { signed: { id: request.id, commit: request.commit }, use };
 }
 
 export function refusal(

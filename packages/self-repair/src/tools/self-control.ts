@@ -66,7 +66,7 @@ async function control(
   if (permission.signed) await assertStillTip(commit, context);
   permission.use();
   const dueAt = ledger.now() + delaySeconds * SECOND;
-  addRequest(ledger, { action, reason, actor, task, dueAt, commit: permission.signed ? commit : undefined });
+  addRequest(ledger, { action, reason, actor, task, dueAt, signed: permission.signed });
   return `The ${action} takes effect in ${plural(delaySeconds, "second")}, so finish your reply now. Until then a person can stop it with \`fitness-gate supervise cancel\`.`;
 }
 
