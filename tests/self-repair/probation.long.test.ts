@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { spawn } from "@lydell/node-pty";
 import { answerRequest, createSelfRepair, listRequests } from "fitness-gate/self-repair";
+import Database from "libsql";
 import { expect, test, vi } from "vitest";
 import { BIN, tempDir } from "../support/index.js";
 import { control, project, supervise } from "./supervised.js";
@@ -64,7 +65,7 @@ test("probation outlasts the supervisor, and a tip that was replaced during it i
 test("a crash does not wait for the build of the next tip, whose restart is still served", async () => {
   const hold = join(tempDir(), "hold");
   const build = `while [ -e ${hold} ]; do sleep 0.1; done`;
-  const { repo, first, next, deploy, end } = await started({}, { build, confinement: "none" });
+  const { repo, first, next, deploy, end } = await started({}, { build, runner: { confinement: "off" } });
   const second = await deploy({ "version.txt": "two\n" });
   const third = await repo.land({ "version.txt": "three\n" });
   writeFileSync(hold, "");
@@ -183,4 +184,45 @@ test("the agent goes on when nobody reads the supervisor's output", async () => 
 test("no output is lost when the agent ends", async () => {
   const { stdout } = await supervise(project({}, { "agent.sh": "seq 300000\n" })).ended;
   expect(stdout.trimEnd().split("\n")).toHaveLength(300_000);
+});
+
+test("a good commit that crashes does not wait for the build of the next tip", async () => {
+  const hold = join(tempDir(), "hold");
+  const build = `while [ -e ${hold} ]; do sleep 0.1; done`;
+  const { repo, first, next, end } = await started({}, { build, runner: { confinement: "off" } });
+  const second = await repo.land({ "version.txt": "two\n" });
+  writeFileSync(hold, "");
+  await control(repo, "restart", "new code");
+  await next(`Building ${second}`);
+  end();
+  await next(`${first} is healthy`);
+  rmSync(hold);
+  await next(`${second} is healthy`);
+});
+
+test("a good checkout that the failed commit removed is built again", async () => {
+  const { repo, first, next, deploy, end } = await started({});
+  await deploy({ "version.txt": "two\n" });
+  rmSync(join(repo.dir, ".git/fitness-gate/checkouts", first), { recursive: true });
+  end();
+  await next(`${first} is healthy`);
+});
+
+test("a restart that cannot be prepared leaves the agent running", async () => {
+  const { repo, next, deploy, watchdog } = await started({});
+  repo.ledger().append({ kind: "request", subject: "restart", status: "pending", data: null });
+  await next("Restarts and exits cannot be served");
+  await deploy({ "version.txt": "two\n" });
+  await watchdog.until("stdout", /^up one\nup two\n$/);
+});
+
+test("a rollback needs no ledger", async () => {
+  const { repo, first, next, deploy, end } = await started({});
+  await deploy({ "version.txt": "two\n" });
+  new Database(join(repo.dir, ".git/fitness-gate/ledger.db")).exec("DROP TABLE entries");
+  end();
+  await next(`${first} is healthy`);
+  end();
+  await next(`${first} is healthy`);
+  expect(repo.alerts()).toEqual(expect.arrayContaining(["rollback"]));
 });

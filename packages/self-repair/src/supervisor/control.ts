@@ -1,6 +1,6 @@
 // The supervisor's side of the restarts and exits that the agent asks for.
 import { setTimeout as sleep } from "node:timers/promises";
-import { plural } from "#core";
+import { describeFailure, plural, SECOND } from "#core";
 import type { Ledger } from "#ledger";
 import type { Release } from "./checkouts.js";
 import type { Events } from "./events.js";
@@ -9,6 +9,9 @@ import { areDue, closeRequests, pendingRequests, recentRestarts, type ControlReq
 
 export const POLL_MS = 100;
 
+/** How long an agent that has crashed stays down for a pending restart, beyond the policy's delay. */
+const BUILD_WAIT_MS = 5 * SECOND;
+
 export type Order = { action: "exit" } | { action: "restart"; next: Release; reasons: string[] };
 
 export class Control {
@@ -16,6 +19,7 @@ export class Control {
   readonly #releases: Releases;
   readonly #events: Events;
   #announced = 0;
+  #lastProblem: string | undefined;
   #preparation: { current: Release; lastRequest: number; next: Promise<Release>; done: boolean } | undefined;
   /** The signed requests that were served. Unlike the ledger, this cannot be put back to an earlier state. */
   readonly #spent = new Set<string>();
@@ -32,15 +36,42 @@ export class Control {
   }
 
   get hasPending(): boolean {
-    return pendingRequests(this.#ledger).length > 0;
+    try {
+      return pendingRequests(this.#ledger).length > 0;
+    } catch {
+      // `poll` reports a ledger that cannot be read.
+      return false;
+    }
   }
 
   /**
    * Gives the order once the pending requests are due. Only a request brings up new code, or a crash would be a
    * way around the confirmation. The build runs in the background, so the old agent still serves and is still watched.
+   * A request that cannot be served is dropped, and is no reason to stop the agent.
    */
-  async poll(current: Release): Promise<Order | undefined> {
+  async poll(current: Release, signal: AbortSignal): Promise<Order | undefined> {
+    try {
+      const order = await this.#poll(current);
+      this.#lastProblem = undefined;
+      return order;
+    } catch (error) {
+      signal.throwIfAborted();
+      const message = `Restarts and exits cannot be served. ${describeFailure(error).message}`;
+      try {
+        closeRequests(this.#ledger, "cancelled");
+      } catch {
+        // The ledger is what failed, which the alert says.
+      }
+      if (message !== this.#lastProblem)
+        await this.#events.alert(current.policy, { event: "restart-refused", message });
+      this.#lastProblem = message;
+      return undefined;
+    }
+  }
+
+  async #poll(current: Release): Promise<Order | undefined> {
     const pending = pendingRequests(this.#ledger);
+    if (pending.length === 0 && this.#preparation?.done) this.#preparation = undefined;
     for (const { id, subject, reason } of pending.filter(({ id }) => id > this.#announced)) {
       const cancel = "`fitness-gate supervise cancel` stops that";
       this.#events.emit("request", `The agent asks to ${subject}; ${cancel}. Its reason: ${reason}`);
@@ -63,10 +94,16 @@ export class Control {
     await this.#preparation?.next.catch(() => {});
   }
 
-  /** For an agent that has ended: waits until the pending requests are served or cancelled. */
-  async settle(current: Release, signal: AbortSignal): Promise<Order | undefined> {
-    while (this.hasPending) {
-      const order = await this.poll(current);
+  /**
+   * For an agent that has ended: waits until the pending requests are served or cancelled.
+   *
+   * @param canRestart The current release would be started again, so a long build is not waited for.
+   */
+  async settle(current: Release, signal: AbortSignal, canRestart: boolean): Promise<Order | undefined> {
+    const wait = canRestart ? current.policy.selfRepair.delaySeconds * SECOND + BUILD_WAIT_MS : Infinity;
+    const deadline = performance.now() + wait;
+    while (this.hasPending && performance.now() < deadline) {
+      const order = await this.poll(current, signal);
       if (order) return order;
       await sleep(POLL_MS, undefined, { signal });
     }

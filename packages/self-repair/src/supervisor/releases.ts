@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
 import { describeFailure, GateError, isAncestor, type Repository } from "#core";
-import { Ledger } from "#ledger";
 import { landedTip } from "../policy.js";
 import { buildRelease, removeCheckouts, type Release } from "./checkouts.js";
 import type { Events } from "./events.js";
-import { fallbacksFor, readStandings, type RollbackData } from "./standing.js";
+import type { History } from "./history.js";
+import { fallbacksFor, type RollbackData } from "./standing.js";
 import { assertPassed } from "./trust.js";
 
 export interface Failure {
@@ -16,14 +17,14 @@ export interface Failure {
 /** Chooses the commit to run, and keeps the built checkouts. */
 export class Releases {
   readonly #repository: Repository;
-  readonly #ledger: Ledger;
+  readonly #history: History;
   readonly #events: Events;
   readonly #trusted: string | undefined;
   readonly #built = new Map<string, Promise<Release>>();
 
-  constructor(repository: Repository, events: Events, trusted: string | undefined) {
+  constructor(repository: Repository, history: History, events: Events, trusted: string | undefined) {
     this.#repository = repository;
-    this.#ledger = new Ledger(repository.stateDir);
+    this.#history = history;
     this.#events = events;
     this.#trusted = trusted;
   }
@@ -39,9 +40,9 @@ export class Releases {
     try {
       if (commit !== tip && !(await isAncestor(this.#repository, commit, tip)))
         throw new GateError("The protected branch no longer holds it.", "Ask for another restart.");
-      const trusted = current?.commit ?? this.#trusted ?? this.#ledger.latest({ kind: "healthy" })?.subject;
+      const trusted = current?.commit ?? this.#trusted ?? this.#history.lastHealthy;
       await assertPassed(this.#repository, commit, trusted);
-      return await this.#build(commit);
+      return await this.build(commit);
     } catch (error) {
       this.#repository.signal?.throwIfAborted();
       const failure = { commit, cause: describeFailure(error).message.replace(/\.$/, "") };
@@ -57,7 +58,7 @@ export class Releases {
     if (!release) return undefined;
     const message = `Rolled back from ${commit.slice(0, 12)} to ${release.commit.slice(0, 12)}: ${cause}.`;
     const data: RollbackData = { to: release.commit, output };
-    this.#ledger.append({ kind: "rollback", subject: commit, reason: message, durable: true, data });
+    this.#history.record({ kind: "rollback", subject: commit, reason: message, durable: true, data });
     const details = { failed: commit, running: release.commit };
     await this.#events.alert(release.policy, { event: "rollback", message, details });
     return release;
@@ -65,15 +66,15 @@ export class Releases {
 
   /** Keeps the running checkout and its first fallback, so that going back needs no build and no registry. */
   removeUnneeded(running: string): void {
-    const kept = [running, fallbacksFor(running, readStandings(this.#ledger))[0]];
+    const kept = [running, fallbacksFor(running, this.#history.standings)[0]];
     for (const commit of this.#built.keys()) if (!kept.includes(commit)) this.#built.delete(commit);
     removeCheckouts(this.#repository, kept);
   }
 
   async #buildFallback(failed: string): Promise<Release | undefined> {
-    for (const commit of fallbacksFor(failed, readStandings(this.#ledger))) {
+    for (const commit of fallbacksFor(failed, this.#history.standings)) {
       try {
-        return await this.#build(commit);
+        return await this.build(commit);
       } catch (error) {
         this.#repository.signal?.throwIfAborted();
         this.#events.emit("build-failed", `Cannot go back to ${commit}. ${describeFailure(error).message}`);
@@ -82,7 +83,15 @@ export class Releases {
     return undefined;
   }
 
-  #build(commit: string): Promise<Release> {
+  /** For a commit that has passed the gate. A checkout that has been removed is built again. */
+  async build(commit: string): Promise<Release> {
+    const release = await this.#buildOnce(commit);
+    if (existsSync(release.directory)) return release;
+    this.#built.delete(commit);
+    return this.#buildOnce(commit);
+  }
+
+  #buildOnce(commit: string): Promise<Release> {
     let release = this.#built.get(commit);
     if (!release) {
       this.#events.emit("build", `Building ${commit}.`);

@@ -34,12 +34,6 @@ export function fallbacksFor(failed: string, standings: Standings): string[] {
   return [...having("good"), ...having("probation")];
 }
 
-export function recordHealthy(ledger: Ledger, commit: string, standing: "good" | "probation"): void {
-  const isKnown =
-    ledger.latest({ kind: "healthy" })?.subject === commit && readStandings(ledger).get(commit) === standing;
-  if (!isKnown) ledger.append({ kind: "healthy", subject: commit, status: standing, durable: true });
-}
-
 /** The data of a `rollback` entry, whose subject is the commit that failed. */
 export interface RollbackData {
   to: string;

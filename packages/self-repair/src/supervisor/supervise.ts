@@ -45,7 +45,9 @@ export async function supervise(options: SuperviseOptions): Promise<Supervision>
   try {
     for (const [name, listener] of listeners) signals.on(name, listener);
     removeCheckouts(repository);
-    watchdog = new Watchdog(repository, { ...options, trusted });
+    // A build that is still under way at the end is aborted.
+    const abortable = await openGoverned(options.cwd, AbortSignal.any([signal, done.signal]));
+    watchdog = new Watchdog(abortable, { ...options, trusted });
     return await watchdog.run();
   } catch (error) {
     // A failure to alert must not hide the error that caused the alert.

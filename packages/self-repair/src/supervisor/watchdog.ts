@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GateError, plural, type Repository } from "#core";
-import { lastHour, Ledger } from "#ledger";
+import { Ledger } from "#ledger";
 import type { Release } from "./checkouts.js";
 import { Control, POLL_MS, type Order } from "./control.js";
 import { createEvents, type Events, type SupervisorEvent } from "./events.js";
 import { checkHealth, watchProbation } from "./health.js";
+import { History } from "./history.js";
 import { startInstance, type Instance } from "./instance.js";
 import type { Sinks } from "./output.js";
 import { Releases } from "./releases.js";
-import { closeRequests, recentRestarts } from "./requests.js";
-import { readStandings, recordHealthy } from "./standing.js";
+import { closeRequests } from "./requests.js";
 
 export interface Supervision {
   /** The agent ended by itself with status 0, asked to exit, or kept crashing with no commit to go back to. */
@@ -39,6 +39,7 @@ export class Watchdog {
   readonly #ledger: Ledger;
   readonly #options: WatchdogOptions;
   readonly #events: Events;
+  readonly #history: History;
   readonly #releases: Releases;
   readonly #control: Control;
   #running: Instance | undefined;
@@ -48,7 +49,8 @@ export class Watchdog {
     this.#ledger = new Ledger(repository.stateDir);
     this.#options = options;
     this.#events = createEvents(repository, options.onEvent);
-    this.#releases = new Releases(repository, this.#events, options.trusted);
+    this.#history = new History(this.#ledger, (message) => this.#events.emit("ledger-failed", message));
+    this.#releases = new Releases(repository, this.#history, this.#events, options.trusted);
     this.#control = new Control(this.#ledger, this.#releases, this.#events);
   }
 
@@ -57,6 +59,7 @@ export class Watchdog {
     let release = await this.#releases.latest();
     for (let ordered = false; ;) {
       const { commit } = release;
+      release = await this.#releases.build(commit);
       const instance = await this.#start(release);
       const cause = await this.#watch(instance);
       const next: Order | Release | Supervision["ended"] =
@@ -93,7 +96,7 @@ export class Watchdog {
   async #start(release: Release): Promise<Instance> {
     const { command, sinks, signal } = this.#options;
     signal.throwIfAborted();
-    this.#ledger.append({ kind: "start", subject: release.commit });
+    this.#history.record({ kind: "start", subject: release.commit });
     this.#events.emit("start", `Starting ${release.commit}.`);
     return (this.#running = await startInstance(release, { command, root: this.#root, sinks }));
   }
@@ -106,7 +109,7 @@ export class Watchdog {
     const problem = await checkHealth(instance, signal);
     if (problem) return { during: "start", problem };
     const isProven = policy.selfRepair.probationSeconds === 0 || this.#isGood(commit);
-    recordHealthy(this.#ledger, commit, isProven ? "good" : "probation");
+    this.#history.recordHealthy(commit, isProven ? "good" : "probation");
     if (!this.#control.isPreparing) this.#releases.removeUnneeded(commit);
     const term = isProven ? "" : ` It is on probation for ${policy.selfRepair.probationSeconds} s.`;
     this.#events.emit("healthy", `${commit} is healthy.${term}`);
@@ -116,12 +119,12 @@ export class Watchdog {
       for (;;) {
         if (probation?.result?.passed) {
           probation = undefined;
-          recordHealthy(this.#ledger, commit, "good");
+          this.#history.recordHealthy(commit, "good");
           this.#events.emit("good", `${commit} has passed its probation.`);
         }
         const problem = agent.ending ? `it ${agent.ending.description}` : probation?.result?.problem;
         if (problem) return { during: probation ? "probation" : "service", problem };
-        const order = await this.#control.poll(release);
+        const order = await this.#control.poll(release, signal);
         if (order) return order;
         await sleep(POLL_MS, undefined, { signal });
       }
@@ -148,8 +151,10 @@ export class Watchdog {
     // Status 0 is an agent's way to finish. But new code that quits at once has failed, and so has a service.
     const mustStayUp = (ordered && during === "start") || Boolean(health.command ?? health.url);
     const failed = !ending?.clean || (mustStayUp && !this.#control.hasPending);
-    const crashes = { kind: "restart", subject: commit, status: "crashed", ...lastHour(this.#ledger.now()) };
-    const atLimit = !ending?.clean && this.#ledger.count(crashes) >= limit;
+    const crashes = this.#history.recentRestarts.filter(
+      (it) => it.subject === commit && it.status === "crashed",
+    );
+    const atLimit = !ending?.clean && crashes.length >= limit;
     const limitText = `the limit of ${plural(limit, "restart")} per hour`;
 
     if (failed && (atLimit || !this.#isGood(commit))) {
@@ -163,7 +168,7 @@ export class Watchdog {
       const remedy = "Check the command. It runs in the built checkout.";
       throw new GateError(`The agent ${ending?.description}.`, remedy);
     }
-    const order = await this.#control.settle(release, this.#options.signal);
+    const order = await this.#control.settle(release, this.#options.signal, !ending?.clean && !atLimit);
     if (order) return order;
     if (ending?.clean) return "finished";
     const crash =
@@ -180,7 +185,7 @@ export class Watchdog {
   }
 
   #isGood(commit: string): boolean {
-    return readStandings(this.#ledger).get(commit) === "good";
+    return this.#history.standings.get(commit) === "good";
   }
 
   /** Records a restart, and after a crash waits out the back-off. */
@@ -190,11 +195,11 @@ export class Watchdog {
     reasons: string[],
   ): Promise<void> {
     const { backoffSeconds } = policy.selfRepair;
-    const backoff = backoffSeconds * 2 ** Math.min(recentRestarts(this.#ledger), 30);
+    const backoff = backoffSeconds * 2 ** Math.min(this.#history.recentRestarts.length, 30);
     const wait = status === "crashed" ? Math.min(backoff, Math.max(backoffSeconds, MAX_BACKOFF_SECONDS)) : 0;
     const reason = reasons.join("; ");
     // Durable, or a flood of calls could have the count of restarts pruned away.
-    this.#ledger.append({
+    this.#history.record({
       kind: "restart",
       subject: commit,
       status,
