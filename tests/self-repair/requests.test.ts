@@ -149,3 +149,23 @@ test.each([
   repo.commit({ [SIGNERS]: line(repo.key) }, { key: repo.key });
   expect(await resume(cwd, id)).toContain(cause);
 });
+
+test.each([
+  ["denied", ({ answer }) => answer("deny"), "declined"],
+  [
+    "past its expiry",
+    async ({ show }) => vi.useFakeTimers({ toFake: ["Date"], now: Date.parse((await show()).expiresAt) }),
+    "has expired",
+  ],
+])("an approval that is %s while the landing waits its turn lands nothing", async (_, lapse, cause) => {
+  const request = await waiting();
+  const { repo, id, cwd } = request;
+  await request.answer("approve");
+  onTestFinished(() => void vi.useRealTimers());
+  // The branch moves during the first judgement, so the landing judges again after it has read the approval.
+  const steps = [() => repo.commit({ "other.txt": "other\n" }), () => lapse(request)];
+  const checks = [{ name: "own", run: async () => (await steps.shift()?.(), []) }];
+  const toolkit = await createSelfRepair({ cwd, checks });
+  expect((await toolkit.call("self_control", { action: "resume", request: id })).text).toContain(cause);
+  expect([steps, repo.git("ls-tree", "main", "notes.txt")]).toEqual([[], ""]);
+});

@@ -56,6 +56,8 @@ export interface Proposal {
   reverts?: string;
   /** What `judgeProposal` gave in this process. It stands for the judgement, unless the branch has moved since. */
   judged?: Report;
+  /** Called after the last judgement. If it throws, the branch stays where it is. */
+  beforeMove?: () => Promise<void>;
 }
 
 interface Attempt {
@@ -220,6 +222,7 @@ async function move(
     durationMs: performance.now() - started,
     data: { branch, source, head, reverts, base, tree, files: changes.slice(0, 200).map(({ path }) => path) },
   };
+  await proposal.beforeMove?.();
   const { moved, notices } = await moveBranch(repository, entry, changes);
   return moved ? { ...report, notices: [...report.notices, ...notices], landed: true, commit } : undefined;
 }

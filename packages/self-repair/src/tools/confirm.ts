@@ -14,13 +14,15 @@ export type Question = StoredRequest | Pick<StoredRequest, "action" | "commit" |
 export interface Permission {
   /** Set when the yes is a signature, which holds for this commit alone. */
   signed?: Pick<StoredRequest, "id" | "commit">;
+  /** Throws when a signed yes has been taken back, or has lapsed, since it was read. */
+  assertValid(): Promise<void>;
   /** Spends a signed yes. Throws when another call has spent it. */
   use(): void;
 }
 
 const POLL_MS = 500;
 const HARNESS = "harness";
-const UNSIGNED: Permission = { use() {} };
+const UNSIGNED: Permission = { async assertValid() {}, use() {} };
 
 /**
  * Returns only when a person has said yes, or the policy requires no confirmation. The request is stored before
@@ -60,7 +62,11 @@ export async function obtainConfirmation(question: Question, context: ToolContex
       assertUnspent();
       record("confirmed", status.answeredBy);
     });
-  return { signed: { id: request.id, commit: request.commit }, use };
+  const assertValid = async (): Promise<void> => {
+    const now = await signedStatus(repository, request);
+    if (now.state !== "approved") throw refusal(request, now);
+  };
+  return { signed: { id: request.id, commit: request.commit }, assertValid, use };
 }
 
 export function refusal(

@@ -52,8 +52,13 @@ export async function submit(
   const landing = await landProposal(options, async () => ({
     ...proposal,
     judged: ledger.now() - judgedAt < VERDICT_LIFETIME_MS ? report : undefined,
+    // The wait for the lock and a second judgement can take long.
+    beforeMove: () => permission.assertValid(),
   }));
-  if (landing.verdict !== "approve") throw await gateRefusal(landing, context);
+  if (landing.verdict !== "approve") {
+    await permission.assertValid();
+    throw await gateRefusal(landing, context);
+  }
   if (!landing.landed) return renderForAgent(landing);
   // Only now, so that an approval outlasts a landing that failed for a passing reason. A commit lands only once.
   permission.use();
