@@ -9,6 +9,8 @@ import { runGate } from "fitness-gate";
 import { scaled } from "./timing.mjs";
 
 const SECONDS = Number(process.argv[2] ?? 2);
+/** The most that the check may add, as a share. It is not enforced below the full size. */
+const BOUND = 0.1;
 const FILES = scaled(500);
 const BUILD = `sleep ${SECONDS}`;
 const EVALUATION = "node evals/run.js";
@@ -75,4 +77,7 @@ for (const label of ["both trees", "base cached"]) {
   console.log(
     `${label}: ${runs} runs, bare ${Math.round(bare)} ms, check ${durationMs} ms, adds ${Math.round(added)} ms, ${share}`,
   );
+  if (added <= BOUND * bare) continue;
+  console.error(`${label}: the check adds more than ${100 * BOUND}%.`);
+  if (FILES >= 500) process.exitCode = 1;
 }
