@@ -159,3 +159,29 @@ test("`verify`, the server's hook and `hook edit` protect the judge too", async 
     expect.stringContaining("kernel-unsigned"),
   ]);
 });
+
+test("an approved change of cases that `files` does not list is scored", async () => {
+  const repo = shop();
+  const harder = await judge(repo, { "evals/cases.json": { ...CASES, kiwi: 5 } });
+  expect(blocking(harder)).toEqual(["kernel-leak evals/cases.json"]);
+  expect((await repo.cli(["approve", "--key", repo.key.file, "--yes"])).status).toBe(0);
+  expect(blocking(await runGate({ cwd: repo.dir }))).toEqual([]);
+});
+
+test("a cached score that no longer holds blocks nothing", async () => {
+  const clock = writeFiles(tempDir(), { "today.txt": "2" });
+  const dated = `import { readFileSync } from "node:fs";\n${AGENT.replace("pear: 2", `pear: Number(readFileSync("${clock}/today.txt"))`)}`;
+  const repo = shop({}, { "src/agent.js": dated }, { runner: { confinement: "off" } });
+  expect(blocking(await judge(repo, { "a.md": "A\n" }))).toEqual([]);
+  writeFiles(clock, { "today.txt": "3" });
+  expect(blocking(await judge(repo, { "b.md": "B\n" }))).toEqual([]);
+});
+
+test("a better agent is not blocked for the lines that the judge prints on its way", async () => {
+  const chatty = JUDGE.replace(
+    "const accuracy =",
+    "for (const [, it] of cases) if (it.accuracy) console.log(JSON.stringify(it));\nconst accuracy =",
+  );
+  const repo = shop({}, { "evals/run.js": chatty, "src/agent.js": WORSE });
+  expect(blocking(await judge(repo, { "src/agent.js": AGENT }))).toEqual([]);
+});

@@ -53,7 +53,7 @@ test.skipIf(major < 22 || (major === 22 && minor < 22))(
         runner: { confinement: "required", mounts: [modules] },
         fitness: {
           command: "node evals/model.mjs",
-          files: ["evals/**"],
+          files: ["evals/**", ".env"],
           metrics: { passed: { better: "higher" } },
         },
       },

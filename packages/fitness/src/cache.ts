@@ -13,6 +13,8 @@ import { areIdentical, type Score } from "./score.js";
 /** A score counts as deterministic once this many runs have given it, and no run has given another. */
 const IDENTICAL_RUNS = 3;
 const SCORES_KEPT = 50;
+/** Raised whenever a stored score gains a field. */
+const FORMAT = 2;
 
 interface Stored {
   score: Score;
@@ -39,7 +41,7 @@ export function digestSurroundings(
   const installed = [...(process.env.PATH ?? "").split(delimiter), join(root, "node_modules")];
   const records = [".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity"];
   return digest([
-    [installedVersion(), process.version, process.platform, process.arch],
+    [FORMAT, installedVersion(), process.version, process.platform, process.arch],
     Object.entries(process.env).filter(([name]) => /^(LANG|LC_|TZ$)/.test(name)),
     [fitness.command, fitness.timeoutSeconds, Object.keys(fitness.metrics), fitness.cases, variables],
     [...data, ...named.filter((it) => !/^\/(dev|proc|tmp)?$|^\/(dev|proc)\//.test(it))].map((it) =>

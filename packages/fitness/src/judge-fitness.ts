@@ -1,17 +1,19 @@
-import { GateError, plural, type Finding, type Patch } from "#core";
+import { blocks, GateError, plural, type Finding, type Patch } from "#core";
 import { describeConfinement, type RunnerSettings } from "#runner";
 import { readAccess } from "./access.js";
 import { digestSurroundings, openScoreCache, type ScoreCache } from "./cache.js";
 import { openEvaluator, type Evaluator } from "./evaluator.js";
 import type { FitnessSettings } from "./policy.js";
 import { comparisonFindings, describeFailure, describeScore, noBaselineFinding } from "./report.js";
-import { scoreOf, unscoredFinding, type MetricScore } from "./report.js";
+import { scoreOf, toolchainFinding, unscoredFinding, type MetricScore } from "./report.js";
 import { runRounds, type Rounds, type Run } from "./rounds.js";
+import type { Score } from "./score.js";
 import { changesByCase } from "./statistics/samples.js";
+import { differences, type Judge } from "./toolchain.js";
 
 type Side = "base" | "head";
 
-export interface FitnessOptions extends Record<Side, { runner: RunnerSettings; judge: readonly string[] }> {
+export interface FitnessOptions extends Record<Side, { runner: RunnerSettings; judge: Judge }> {
   fitness: FitnessSettings;
   /** The patch adds or changes the evaluation, which a person has signed for. */
   judgeChanged: boolean;
@@ -40,7 +42,6 @@ export async function judgeFitness(patch: Patch, options: FitnessOptions): Promi
     surroundings
       ? openScoreCache(repository, [trees[side], options[side].runner, surroundings], access.cases.length > 0)
       : undefined;
-  const cached = judgeChanged ? undefined : await cacheOf("base")?.read();
 
   const opened: Partial<Record<Side, Promise<Evaluator>>> = {};
   const open = (side: Side): Promise<Evaluator> => {
@@ -54,7 +55,7 @@ export async function judgeFitness(patch: Patch, options: FitnessOptions): Promi
     progress(`scoring ${side}: ${fitness.command}`);
     return evaluator.run();
   };
-  try {
+  const compare = async (cached: Score | undefined): Promise<FitnessResult> => {
     const hasBase = patch.base !== undefined;
     // Both builds end before the first run, which may be timed.
     const [{ checkout }] = await Promise.all([open("head"), hasBase && !cached && open("base")]);
@@ -64,6 +65,13 @@ export async function judgeFitness(patch: Patch, options: FitnessOptions): Promi
     // The judged tree is the next patch's base.
     if ("comparisons" in rounds.result) await cacheOf("head")?.add(rounds.head);
     return conclude(rounds, options, checkout.confinement);
+  };
+  try {
+    const cached = judgeChanged ? undefined : await cacheOf("base")?.read();
+    const result = await compare(cached);
+    // The date or the machine may have changed both scores, so only a fresh run of base can blame the patch.
+    const mayBeStale = cached && result.details?.cached !== false;
+    return mayBeStale && result.findings.some(blocks) ? await compare(undefined) : result;
   } finally {
     for (const opening of await Promise.allSettled(Object.values(opened)))
       if (opening.status === "fulfilled") await opening.value.checkout.close({ inBackground: true });
@@ -101,6 +109,9 @@ function conclude(
     const cause = base.length > 0 ? ({ kind: "missing-metrics", metrics } as const) : undefined;
     findings.push(noBaselineFinding(baseFailure ?? cause, fitness, judgeChanged));
   }
+  const replaced =
+    judgeChanged || !baseline[0] ? [] : differences(baseline[0].toolchain!, head[0]!.toolchain!);
+  if (replaced.length > 0) findings.push(toolchainFinding(replaced));
   const conditions = [
     plural(rounds, "round"),
     usedCache && "base's score from the cache",

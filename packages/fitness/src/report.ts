@@ -101,6 +101,14 @@ export function unscoredFinding(failure: Failure, fitness: FitnessSettings): Fin
   });
 }
 
+export function toolchainFinding(paths: string[]): Finding {
+  return createFinding("fitness-judge-changed", {
+    message: `After the install and the build, the evaluation runs other code than on base: ${listSome(paths)}.`,
+    fix: RULES["fitness-judge-changed"].fix,
+    evidence: { paths },
+  });
+}
+
 export function noBaselineFinding(
   failure: Failure | undefined,
   fitness: FitnessSettings,

@@ -17,6 +17,14 @@ export const RULES = {
       "A crash, a missing metric, a changed set of cases or a second score line could each hide a worse agent, so none of them passes.",
     fix: "Make the evaluation run to its end on the patch. Its last line of output must be its own score.",
   },
+  "fitness-judge-changed": {
+    check: "fitness",
+    severity: "review",
+    summary: "A program, a package or a generated file of the evaluation differs from base's.",
+    reason:
+      "The patch controls its dependencies and its build, and could replace the judge through either. The two scores may then not be comparable.",
+    fix: "Have a person run `fitness-gate approve`. If the file is what is measured, they take it out of the judge with `!PATH` in `fitness.files`.",
+  },
   "fitness-no-baseline": {
     check: "fitness",
     severity: "review",

@@ -1,5 +1,6 @@
 // Reads what one run of the evaluation printed. No input or output.
 import { createHash } from "node:crypto";
+import type { Toolchain } from "./toolchain.js";
 
 type Values = Readonly<Record<string, number>>;
 
@@ -11,8 +12,10 @@ export interface Score {
   cases: Readonly<Record<string, Values>>;
   /** Equal for two runs exactly when they name the same cases. */
   caseSet: string;
-  /** How many lines before the last one also name every metric. */
+  /** How many lines before the last one also name every metric, and `cases` if that has any. */
   earlierScores: number;
+  /** What the run was scored with. */
+  toolchain?: Toolchain;
 }
 
 /** `undefined` when the last line is not a JSON object, or its `cases` is not an object of objects. */
@@ -24,7 +27,8 @@ export function parseScore(output: string, metrics: readonly string[]): Score | 
   if (!isObject(cases) || !Object.values(cases).every(isObject)) return undefined;
   const names = Object.keys(cases).sort();
   // Searched as text, so that a line still counts when other output ran into it.
-  const isScore = (line: string): boolean => metrics.every((name) => line.includes(JSON.stringify(name)));
+  const keys = names.length > 0 ? [...metrics, "cases"] : metrics;
+  const isScore = (line: string): boolean => keys.every((name) => line.includes(JSON.stringify(name)));
   return {
     totals: valuesOf(printed, metrics),
     cases: Object.fromEntries(names.map((name) => [name, valuesOf(cases[name] as typeof cases, metrics)])),

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { decodeText, PACKAGE_MANAGERS, parseJsonObject, parsePackageJson, parseShell } from "#core";
 import { joinDirectory, pathsNamedBy, programName, scriptsRunBy, SOURCE_EXTENSIONS } from "#core";
-import { unique, withoutWrappers, type ShellCommand } from "#core";
+import { escapeRegExp, unique, withoutWrappers, type ShellCommand } from "#core";
 
 /** What the policy's `fitness` says of its judge. */
 export interface JudgeDeclaration {
@@ -29,6 +29,17 @@ const OTHER_PACKAGE = /^(-[wCFr]|-ws|--(workspaces?|prefix|dir|cwd|filter|recurs
 /** They can set the shell and the Node options with which a script runs. */
 const SCRIPT_SETTINGS = [".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml"];
 
+/** The files that a program loads from its folder without being told to. */
+const IMPLICIT_FILES = new Map<string, readonly string[]>([
+  ...["npx", "npm", "pnpm", "yarn", "bunx"].map((name) => [name, SCRIPT_SETTINGS] as const),
+  ["bun", ["bunfig.toml", ".env", ".env.local", ".env.development"]],
+  ["deno", ["deno.json", "deno.jsonc"]],
+  ["make", ["GNUmakefile", "makefile", "Makefile"]],
+  ["promptfoo", ["promptfooconfig.*", ".env"]],
+  ["vitest", ["vitest.config.*", "vite.config.*"]],
+  ["jest", ["jest.config.*"]],
+]);
+
 /** Reads leniently. Whoever acts on the policy has checked it against the schema. */
 export function declaredJudge(policy: Uint8Array | string): JudgeDeclaration | undefined {
   const { fitness } = parseJsonObject(typeof policy === "string" ? policy : decodeText(policy)) ?? {};
@@ -47,13 +58,18 @@ export async function readJudge({ command, files }: JudgeDeclaration, tree: Tree
       patterns.push(...pathsOf({ ...parsed, directories }));
       // A tool such as concurrently takes whole command lines as arguments.
       const words = parsed.words.flatMap((word) => word.split(/\s+/));
-      if (scriptsRunBy(words, { scripts: Object.fromEntries(words.map((it) => [it, ""])) }).length === 0)
+      const implicit = words.flatMap((it) => IMPLICIT_FILES.get(programName(it).replace(/@.*/, "")) ?? []);
+      patterns.push(
+        ...directories.filter(isInTree).flatMap((it) => implicit.map((name) => posix.join(it, name))),
+      );
+      const spelled = spellOut(words, []);
+      if (scriptsRunBy(spelled, { scripts: Object.fromEntries(spelled.map((it) => [it, ""])) }).length === 0)
         continue;
       for (const manifest of await manifestsFor(words, directories, tree)) {
         const bytes = await tree.read(manifest);
         const scripts = (bytes && parsePackageJson(bytes)?.scripts) ?? {};
         const home = posix.dirname(manifest);
-        for (const name of scriptsRunBy(words, { scripts })) {
+        for (const name of scriptsRunBy(spellOut(words, Object.keys(scripts)), { scripts })) {
           // A `post` script that a patch added would print after the judge.
           patterns.push(...[`pre${name}`, name, `post${name}`].map((it) => pointerTo(manifest, it)));
           patterns.push(...SCRIPT_SETTINGS.flatMap((it) => [it, posix.join(home, it)]));
@@ -64,6 +80,19 @@ export async function readJudge({ command, files }: JudgeDeclaration, tree: Tree
   }
   return { patterns: unique([...patterns, ...files]), lines: [...pending.values()].map(({ line }) => line) };
 }
+
+/** Adds the scripts that are meant by `npm t`, by `run-s score:*` and by concurrently's `npm:score`. */
+function spellOut(words: readonly string[], scripts: readonly string[]): string[] {
+  return words
+    .flatMap((word) => /^(npm|pnpm|yarn|bun):(.+)/.exec(word)?.slice(1) ?? word)
+    .flatMap((word) => {
+      if (word === "t" || word === "tst") return [word, "test"];
+      const pattern = new RegExp(`^${word.split(/\*+/).map(escapeRegExp).join(".*")}$`);
+      return [word, ...(word.includes("*") ? scripts.filter((it) => pattern.test(it)) : [])];
+    });
+}
+
+const isInTree = (directory: string): boolean => !/^(\/|\.\.(\/|$))/.test(directory);
 
 /** The words that may name a file or a folder of the repository. */
 function pathsOf(command: ShellCommand): string[] {
@@ -88,8 +117,10 @@ async function manifestsFor(words: string[], directories: string[], tree: TreeRe
   // A package manager looks upwards for the nearest one.
   const upwards = (folder: string): string[] =>
     folder === "." ? ["."] : [folder, ...upwards(posix.dirname(folder))];
-  const inside = directories.filter((it) => !/^(\/|\.\.(\/|$))/.test(it));
-  return inside.flatMap(upwards).map((folder) => posix.join(folder, "package.json"));
+  return directories
+    .filter(isInTree)
+    .flatMap(upwards)
+    .map((folder) => posix.join(folder, "package.json"));
 }
 
 function pointerTo(manifest: string, script: string): string {

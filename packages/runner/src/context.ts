@@ -49,7 +49,12 @@ export async function runCommand(
   command: Command,
   network = command.network ?? false,
 ): Promise<RunResult> {
-  const writable = [root, scratch, ...(downloads === undefined ? [] : [downloads])];
+  const writable = [
+    root,
+    scratch,
+    ...(downloads === undefined ? [] : [downloads]),
+    ...(command.writable ?? []),
+  ];
   const readable = [...context.readable, ...(command.readable ?? [])].filter((it) => it !== downloads);
   const env = {
     ...context.env,

@@ -14,6 +14,8 @@ export interface Command {
   timeoutSeconds?: number;
   /** Further paths that it may read when confined. */
   readable?: readonly string[];
+  /** Further paths that it may write when confined. Each is a mount point, which cannot be renamed. */
+  writable?: readonly string[];
   /** Whether it may use the network when confined. */
   network?: boolean;
   /** Give background processes a moment to end by themselves, and report those that do not. */

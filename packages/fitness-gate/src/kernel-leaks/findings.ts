@@ -1,5 +1,5 @@
 import { changedFiles, listSome, SYMLINK, type FileChange, type Finding } from "#core";
-import type { PatchTrees } from "#project";
+import { judgeOf, type PatchTrees } from "#project";
 import { createFinding } from "#signed-kernel-guard/rules";
 import { followKernelImports, kernelOf, type KernelImports, type KernelLeak } from "./imports.js";
 
@@ -14,7 +14,8 @@ export async function judgeLeaks(trees: PatchTrees, patterns: readonly string[])
 
   const now = await followKernelImports(trees.after, kernel);
   const steeredBy = [...open.values()].filter(steersImports).map(({ path }) => path);
-  const needsOld = steeredBy.length > 0 || [...open.values()].some(({ after }) => !after);
+  const hasJudge = (await judgeOf(trees.before)) !== undefined;
+  const needsOld = hasJudge || steeredBy.length > 0 || [...open.values()].some(({ after }) => !after);
   const old = needsOld ? await followKernelImports(trees.before, kernel) : undefined;
   const edited = now.leaks.filter(({ file }) => open.has(file));
   const deleted = old?.leaks.filter(({ file }) => open.has(file) && !open.get(file)!.after) ?? [];
@@ -22,10 +23,23 @@ export async function judgeLeaks(trees: PatchTrees, patterns: readonly string[])
   // Where the importer changed too, the import went with it, and that change is judged by itself.
   const missed = deleted.filter(({ file }) => old && hasUnchangedImporter(file, old, now, changed));
   const leaks = [...edited, ...missed];
+  // A patch decides the roles of files, so it could pass a helper of the judge off as the code that is measured.
+  const disguised = (old?.leaks ?? []).filter(
+    ({ file, through }) =>
+      trees.after.snapshot.files.has(file) &&
+      now.isMeasured(file) &&
+      !old!.isMeasured(file) &&
+      !now.leaks.some((it) => it.file === file) &&
+      !through.some((it) => changed.has(it)),
+  );
   // An edit of a file that the kernel no longer imports is shown to nobody, so it explains no redirect.
-  const seen = new Set([...[...changed].filter((path) => !open.has(path)), ...leaks.map(({ file }) => file)]);
+  const seen = new Set([
+    ...[...changed].filter((path) => !open.has(path)),
+    ...[...leaks, ...disguised].map(({ file }) => file),
+  ]);
   return [
     ...leaks.map((leak) => changedLeak(leak, open.get(leak.file)!)),
+    ...disguised.map(disguisedLeak),
     ...(old && steeredBy.length > 0 ? redirected(old, now, seen, steeredBy) : []),
   ];
 }
@@ -53,6 +67,15 @@ function changedLeak({ file, through }: KernelLeak, { before, after }: FileChang
     file,
     message: `The patch ${verb} a file that runs as the kernel: ${[...through, file].join(" -> ")}.`,
     fix: `${FIX} To close the leak, add the file to \`kernel\` or drop the import.`,
+    evidence: { through, tool: "orphan-detector" },
+  });
+}
+
+function disguisedLeak({ file, through }: KernelLeak): Finding {
+  return createFinding("kernel-leak", {
+    file,
+    message: `The patch makes a helper of the evaluation count as the code that it measures: ${[...through, file].join(" -> ")}.`,
+    fix: `${FIX} To keep it a helper, add the file to \`fitness.files\`.`,
     evidence: { through, tool: "orphan-detector" },
   });
 }

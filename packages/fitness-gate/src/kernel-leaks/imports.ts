@@ -16,6 +16,8 @@ export interface KernelImports {
   leaks: KernelLeak[];
   /** For each source file that runs as the kernel, the files behind each of its specifiers. */
   targets: Map<string, Map<string, string[]>>;
+  /** Whether the fitness judge measures a file, which is then no leak of its. */
+  isMeasured: (path: string) => boolean;
 }
 
 /** The leaks that these `kernel` patterns leave in a tree. */
@@ -38,7 +40,13 @@ export async function followKernelImports(tree: Tree, kernel: KernelMatcher): Pr
   const own = await follow(tree, paths.filter(isRoot));
   const chains = new Map([...judge.chains, ...own.chains]);
   const leaks = [...chains].flatMap(([file, through]) => (kernel.covers(file) ? [] : [{ file, through }]));
-  return { leaks, targets: new Map([...judge.targets, ...own.targets]) };
+  return { leaks, targets: new Map([...judge.targets, ...own.targets]), isMeasured: judge.isMeasured };
+}
+
+/** The judge's files with its helpers and its data, and the specifiers that they import. */
+export async function reachOfJudge(tree: Tree): Promise<{ files: string[]; specifiers: string[] }> {
+  const { chains, targets } = await followJudge(tree, await kernelOf(tree, []));
+  return { files: [...chains.keys()], specifiers: [...targets.values()].flatMap((it) => [...it.keys()]) };
 }
 
 interface Reached extends Pick<KernelImports, "targets"> {
@@ -47,13 +55,20 @@ interface Reached extends Pick<KernelImports, "targets"> {
 }
 
 /** The judge with its helpers and its data, as far as the code that it measures. */
-async function followJudge(tree: Tree, kernel: KernelMatcher): Promise<Reached> {
-  const files = [...(await describeJudge(tree)).files.keys()];
-  if (files.length === 0) return follow(tree, []);
+async function followJudge(
+  tree: Tree,
+  kernel: KernelMatcher,
+): Promise<Reached & Pick<KernelImports, "isMeasured">> {
+  const { files } = await describeJudge(tree);
+  if (files.length === 0) return { ...(await follow(tree, [])), isMeasured: () => false };
   const isMeasured = await measuredBy(tree, files);
   const helpers = [...tree.snapshot.files.keys()].filter((path) => !isMeasured(path) && !kernel.covers(path));
-  return follow(tree, files, { endsAt: isMeasured, named: (level) => findMentions(tree, level, helpers) });
+  const named: Route["named"] = (level) => findMentions(tree, level, helpers);
+  return { ...(await follow(tree, files, { endsAt: isMeasured, named })), isMeasured };
 }
+
+/** Among `targets`, it stands for any file that the judge measures. Those may move, but may not replace a package. */
+const MEASURED = "the code that is measured";
 
 interface Route {
   endsAt?: (path: string) => boolean;
@@ -71,10 +86,10 @@ async function follow(tree: Tree, roots: string[], { endsAt, named }: Route = {}
         .filter(({ kind }) => kind !== "type")
         .map(({ specifier, files }): [string, string[]] => [
           specifier,
-          [...files, ...namedOutright(tree, importer, specifier)].filter((it) => !endsAt?.(it)),
+          [...files, ...namedOutright(tree, importer, specifier)].map((it) => (endsAt?.(it) ? MEASURED : it)),
         ]);
       targets.set(importer, new Map(loaded));
-      uses.push([importer, loaded.flatMap(([, files]) => files)]);
+      uses.push([importer, loaded.flatMap(([, files]) => files).filter((it) => it !== MEASURED)]);
     }
     level = [];
     for (const [user, files] of uses) {

@@ -1,24 +1,26 @@
 // The evaluation of the fitness check, as a part of the kernel. It runs production code, since it measures it.
 import { posix } from "node:path";
-import { decodeText, escapeRegExp, type TreeEntry } from "#core";
+import { decodeText, escapeRegExp, isSourcePath } from "#core";
 import { findEntryPoints } from "#orphan-detector";
 import { HANDWRITTEN, hasSourceFolder, judgeOf, readProject, readRoles, type Tree } from "#project";
 import { kernelMatcher } from "#signed-kernel-guard";
 
-/** All that a tree holds of its judge. Two trees have the same judge exactly when these are deeply equal. */
+/** What a tree's policy names as its judge. */
 export interface JudgeContent {
-  files: Map<string, TreeEntry>;
+  files: string[];
   lines: string[];
+  /** Also for a path that the tree does not hold, such as one that the build writes. */
+  covers: (path: string) => boolean;
 }
 
 export async function describeJudge(tree: Tree): Promise<JudgeContent> {
   const { patterns = [], lines = [] } = (await judgeOf(tree)) ?? {};
-  if (patterns.length === 0) return { files: new Map(), lines };
+  if (patterns.length === 0) return { files: [], lines, covers: () => false };
   const [judge, builtIn] = [kernelMatcher(patterns), kernelMatcher([])];
   const { roles } = await readProject(tree);
-  const isOwn = (path: string): boolean =>
+  const covers = (path: string): boolean =>
     roles.judge.has(path) || (judge.covers(path) && !builtIn.covers(path));
-  return { files: new Map([...tree.snapshot.files].filter(([path]) => isOwn(path))), lines };
+  return { files: [...tree.snapshot.files.keys()].filter(covers), lines, covers };
 }
 
 /**
@@ -40,7 +42,10 @@ export async function measuredBy(tree: Tree, judge: readonly string[]): Promise<
     ["production", "generated"].includes(roleOf(path).role) && !own.some((it) => holds(it, path));
 }
 
-/** For each of `files`, those of the `others` in its folder that it names, as a script names its cases. */
+/**
+ * For each of `files`, those of the `others` that it names: in its folder, as a script names its cases, and
+ * scripts anywhere. Data in another folder, such as a prompt, may be what is measured.
+ */
 export async function findMentions(
   { snapshot }: Tree,
   files: readonly string[],
@@ -53,7 +58,9 @@ export async function findMentions(
     const names = (spelling: string): boolean =>
       text.includes(spelling) && new RegExp(`(?<![\\w.-])${escapeRegExp(spelling)}(?![\\w.-])`).test(text);
     const isNamed = (path: string): boolean =>
-      path.startsWith(folder) && posix.extname(path) !== "" && names(path.slice(folder.length));
+      path.startsWith(folder)
+        ? posix.extname(path) !== "" && names(path.slice(folder.length))
+        : (isSourcePath(path) || path.endsWith(".sh")) && names(path);
     mentions.set(file, others.filter(isNamed));
   }
   return mentions;
