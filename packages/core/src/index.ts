@@ -19,6 +19,7 @@ export * from "./git/revisions.js";
 export * from "./git/trees.js";
 export * from "./git/worktree.js";
 export * from "./json-file.js";
+export * from "./json-layout.js";
 export * from "./languages.js";
 export * from "./layout.js";
 export * from "./limits.js";

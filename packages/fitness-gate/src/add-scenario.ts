@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { describeFailure, GateError, writeAtomically } from "#core";
+import { describeFailure, formatJson, GateError, writeAtomically } from "#core";
 import {
   recordScenario,
   recordSession,
@@ -95,5 +95,5 @@ function withCommand({ command, ...draft }: ScenarioDraft, { scenarios }: Setup)
 }
 
 function save(path: string, scenario: ScenarioFile): Promise<void> {
-  return writeAtomically(path, `${JSON.stringify(scenario, null, 2)}\n`);
+  return writeAtomically(path, `${formatJson(scenario)}\n`);
 }

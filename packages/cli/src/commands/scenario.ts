@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { resolve } from "node:path";
-import { decoderFor, GateError, printable, printableLines, readIfPresent } from "#core";
+import { decoderFor, formatJson, GateError, printable, printableLines, readIfPresent } from "#core";
 import type { ScenarioDraft } from "#fitness-gate";
 import { defineCommand, type Call, type Options, type Outcome, type ValuesOf } from "../command.js";
 import { standardConsole } from "../console.js";
@@ -75,7 +75,7 @@ function saved({ file, scenario }: { file: string; scenario: ScenarioDraft }): O
   const exitCode = scenario.expect?.exitCode;
   const lines = [
     `Saved ${printable(file)}:`,
-    ...printableLines(JSON.stringify(scenario, null, 2)),
+    ...printableLines(formatJson(scenario)),
     ...(exitCode ? [`The command exited with status ${exitCode}, so the scenario expects that.`] : []),
     "Check what it expects, then commit it.",
   ];

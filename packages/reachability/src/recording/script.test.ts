@@ -40,6 +40,34 @@ test("the model's answer is preferred, and its counts of tokens are never expect
   expect(steadyPieces({ before, after: "> hi\nCost $0.02", said: [] })).toEqual(["Cost"]);
 });
 
+test.each([
+  ["It is under the **MIT** licence.", "It is under the MIT licence.", "It is under the MIT licence."],
+  ["# Plan\n\n- Run `make` in that folder\n- Wait", "Plan\n• Run make in that folder\n• Wait", "• Wait"],
+  ["_Yes_", "Agent: Yes", "Agent: Yes"],
+])("the answer %j is recognised once it is rendered", (answer, shown, piece) => {
+  const after = `A long line of some tool's output, shown first\n${shown}\ntotal`;
+  expect(steadyPieces({ before: "", after, said: [answer] })).toEqual([piece]);
+});
+
+test("a word that an answer happens to hold is not taken for that answer", () => {
+  const said = ["The project is under the MIT licence."];
+  expect(steadyPieces({ before: "", after: "project\nType a question\n>", said })).toEqual([
+    "Type a question",
+    ">",
+  ]);
+});
+
+test("a step does not wait for old text that scrolls back into view", () => {
+  const turns = [
+    ["A long line that was shown at the start", "<Tab>"],
+    ["→ dark", "<Down>"],
+  ];
+  expect(typed(turns, "A long line that was shown at the start\n→ light").at(-1)).toEqual({
+    keys: "<Down>",
+    expect: { screen: "→ light" },
+  });
+});
+
 test("a step waits for what is new, and not for the echo of its keys", () => {
   const turns = [
     ["Name?\n>", "Ann"],

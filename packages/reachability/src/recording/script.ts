@@ -4,8 +4,8 @@ import { keyNotation } from "../injected/keys.mjs";
 import type { ScenarioFile, TerminalStep } from "../scenario/schema.js";
 import { beginsCorrection, staysInLine, typedText } from "../scenario/typed-text.js";
 import type { Capture, KeyPress, PipeCapture, TerminalCapture } from "./capture.js";
-import { lettersAndDigits, wasHidden, type Secrets } from "./secrets.js";
-import { GAP, steadyPieces, type Reaction } from "./steady-text.js";
+import { wasHidden, type Secrets } from "./secrets.js";
+import { GAP, lettersAndDigits, steadyPieces, type Reaction } from "./steady-text.js";
 
 type Script = Pick<ScenarioFile, "stdin" | "steps" | "expect">;
 
@@ -32,10 +32,12 @@ function terminalScript(capture: TerminalCapture, context: ScriptContext): Scrip
   for (const screen of new Set([...presses.map((it) => it.screen), lastScreen]))
     context.secrets.findIn(screen);
   const steps: TerminalStep[] = [];
+  const earlier: string[] = [];
   let pending: KeyPress[] = [];
   const endStep = (after: string): void => {
     const before = [pending[0]?.screen, pending.at(-1)?.screen].join("\n");
-    const screen = expected({ before, after, typed: textOf(pending) }, context);
+    const screen = expected({ before, after, earlier, typed: textOf(pending) }, context);
+    earlier.push(after);
     // With nothing to wait for, the keys go on in the same step.
     if (screen === undefined) return;
     steps.push({ ...(pending.length > 0 && { keys: notationOf(pending) }), expect: { screen } });

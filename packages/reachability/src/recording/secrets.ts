@@ -1,6 +1,6 @@
 import { environmentSecrets, MASK } from "#core";
 import { secretsIn, withoutCredentials } from "../model/credentials.js";
-import { GAP } from "./steady-text.js";
+import { GAP, lettersAndDigits } from "./steady-text.js";
 
 /** Anything shorter would match ordinary text everywhere. */
 const MIN_LENGTH = 4;
@@ -66,7 +66,3 @@ export function wasHidden(line: string, before: string, after: string): boolean 
 
 /** A prompt may show one of these for each character of a password. */
 const withoutBullets = (text: string): string => text.replace(/[\s*•●▪·]/g, "");
-
-export function lettersAndDigits(text: string): string {
-  return text.replace(/[^\p{L}\p{N}]/gu, "");
-}

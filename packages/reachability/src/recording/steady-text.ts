@@ -35,6 +35,8 @@ const MAX_STRETCH_LENGTH = 200;
 const MAX_PIECE_LENGTH = 60;
 /** A piece without a letter or a digit is a prompt if it is as short as `>>>`, and decoration otherwise. */
 const MAX_PROMPT_LENGTH = 3;
+/** A piece with fewer letters may be in an answer by coincidence, unless it is most of a sentence there. */
+const MIN_QUOTE_LENGTH = 16;
 
 /** The longest stretch of output that should come out the same next time. */
 export function longestSteadyStretch(output: string): string | undefined {
@@ -48,6 +50,8 @@ export interface Reaction {
   /** What was shown before the program reacted. Waiting for any of that would not be waiting at all. */
   before: string;
   after: string;
+  /** Earlier screens. Their text can scroll back into view, and then says nothing of this reaction. */
+  earlier?: readonly string[];
   /** The text that the person typed. Its echo shows nothing about the program. */
   typed?: string;
   /** What the model said in this recording. Absent when there was no model. */
@@ -55,7 +59,7 @@ export interface Reaction {
 }
 
 /** The text to wait for, so that a replay goes on only once the program has reacted as it did here. */
-export function steadyPieces({ before, after, typed = "", said }: Reaction): string[] {
+export function steadyPieces({ before, after, earlier = [], typed = "", said }: Reaction): string[] {
   const old = squeeze(before);
   const typedLines = typed.split("\n").map(squeeze).filter(Boolean);
   const isEcho = (piece: string): boolean =>
@@ -63,18 +67,30 @@ export function steadyPieces({ before, after, typed = "", said }: Reaction): str
   const fresh = (text: string): string[] =>
     piecesOf(text).filter((piece) => !old.includes(squeeze(piece)) && !isEcho(squeeze(piece)));
 
-  const answers = (said ?? []).map(squeeze);
-  // A piece of the answer may follow a label or a bullet.
-  const isAnswer = (piece: string): boolean =>
-    answers.some((answer) => answer.includes(squeeze(piece)) || (answer !== "" && piece.endsWith(answer)));
-  const answer = fresh(after).filter(hasWords).findLast(isAnswer);
+  const answer = lastOfAnswer(fresh(after).filter(hasWords), said ?? []);
   if (answer !== undefined) return [shorten(answer)];
 
   // A replay's model reports other counts of tokens, and so other costs.
   const pieces = fresh(said ? after.replace(/(?<!\S)\S*\d\S*/g, GAP) : after);
   const last = pieces.findLast((piece) => hasWords(piece) || piece.length <= MAX_PROMPT_LENGTH);
+  const worded = pieces.filter(hasWords);
+  const unseen = worded.filter((piece) => !earlier.some((screen) => screen.includes(piece)));
   // The longest says the most, and the last shows that the program has finished drawing.
-  return unique([longest(pieces.filter(hasWords)), last].flatMap((piece) => (piece ? shorten(piece) : [])));
+  return unique([longest(unseen) ?? longest(worded), last].flatMap((piece) => (piece ? shorten(piece) : [])));
+}
+
+/** The last piece that shows some of the model's answer. Only letters are compared, since programs render Markdown. */
+function lastOfAnswer(pieces: readonly string[], said: readonly string[]): string | undefined {
+  const texts = pieces.map(lettersAndDigits);
+  // An answer may follow a label, so a piece can be longer than it.
+  const isPartOf = (answer: string, text: string): boolean => answer.includes(text) || text.endsWith(answer);
+  const isQuoted = (part: string): boolean =>
+    part !== "" &&
+    texts.some((text) => isPartOf(part, text) && text.length >= Math.min(MIN_QUOTE_LENGTH, part.length / 2));
+  const shown = said
+    .filter((answer) => [answer, ...answer.split(/\n|(?<=[.!?]) /)].map(lettersAndDigits).some(isQuoted))
+    .map(lettersAndDigits);
+  return pieces.findLast((_, at) => shown.some((answer) => isPartOf(answer, texts[at]!)));
 }
 
 function piecesOf(text: string): string[] {
@@ -95,6 +111,10 @@ function shorten(piece: string): string {
     .slice(-MAX_PIECE_LENGTH)
     .join("")
     .replace(/^\S*\s+/, "");
+}
+
+export function lettersAndDigits(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 const squeeze = (text: string): string => text.replace(/\s+/g, " ").trim();
