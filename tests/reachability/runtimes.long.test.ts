@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { must } from "../support/index.js";
+import { blocking, makeKey, makeRepo, must } from "../support/index.js";
 import { useRuntimes } from "../support/runtimes.js";
 import { compare, RUN, sources } from "./launchers.js";
 import { judge, measure, project, scenario } from "./support.js";
@@ -425,4 +425,29 @@ test.each([
   const report = await judge(repo);
   expect(report.verdict).toBe("error");
   expect(report.findings.map((it) => it.message)).toEqual([expect.stringContaining(cause)]);
+});
+
+test("after `init` in a Deno project, a new function is refused until a scenario runs it", async () => {
+  const main = (more = "") => `import { greet } from "./greet.ts";\n${more}greet();\n`;
+  const repo = makeRepo({
+    "deno.json": { tasks: { start: { command: "deno run src/app.ts" } } },
+    "src/app.ts": main(),
+    "src/greet.ts": 'export function greet(): void { console.log("hello there"); }\n',
+  });
+  const key = makeKey();
+  expect(await repo.cli(["init", "--yes", "--key", `${key.file}.pub`])).toMatchObject({ status: 0 });
+  expect(JSON.parse(repo.read(".fitness-gate/policy.json"))).toMatchObject({
+    entries: ["src/app.ts"],
+    commands: { cli: "deno task --quiet start" },
+  });
+  repo.commit({}, { key });
+  repo.branch("work");
+  repo.commit({
+    "src/app.ts": main(
+      'function part(): void { console.log("bye"); }\nif (Deno.args[0] === "part") part();\n',
+    ),
+  });
+  expect(blocking(await repo.check())).toEqual(["never-ran src/app.ts#part"]);
+  repo.commit(scenario("part", { args: ["part"], expect: { stdout: "bye" } }));
+  expect(await repo.check()).toMatchObject({ status: 0 });
 });

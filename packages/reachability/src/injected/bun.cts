@@ -109,7 +109,7 @@ function recordScripts(): void {
     }
   };
   for (const address of Object.keys(require.cache)) if (SCRIPT.test(address)) recordScript(address);
-  Bun.plugin({ name: "fitness-gate", setup: (builder) => void builder.onResolve({ filter: /./ }, onImport) });
+  Bun.plugin({ name: "fitness-gate", setup: (builder) => builder.onResolve({ filter: /./ }, onImport) });
 }
 
 /** `node:child_process` calls these too. They take the options first, or after the command. */

@@ -23,8 +23,8 @@ else require("./node.cjs");
 function watchDeno(globals: DenoGlobals): void {
   const { Deno } = globals;
   const { Script } = process.getBuiltinModule("node:vm");
-  const record = (...[kind, value]: ProbeEvent): void =>
-    void new Script("", { filename: `fitness-gate:${kind} ${encodeURIComponent(value)}` });
+  const record = (...[kind, value]: ProbeEvent): unknown =>
+    new Script("", { filename: `fitness-gate:${kind} ${encodeURIComponent(value)}` });
   record("main", Deno.build.standalone ? Deno.execPath() : Deno.mainModule);
   // Neither a timer nor `unload` fires after an exception that ends the process.
   for (const type of ["error", "unhandledrejection"]) {
