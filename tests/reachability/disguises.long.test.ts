@@ -67,3 +67,17 @@ test("a scenario cannot count a driver by disguising its name", async () => {
   expect(scenarios.filter(({ status }) => status !== "passed")).toEqual([]);
   expect(functions.find(({ symbol }) => symbol === "unwired").scenarios).toEqual([]);
 });
+
+test("a program counts although the analysis cannot see how the policy's command starts it", async () => {
+  const repo = project(
+    {
+      "package.json": { type: "module", bin: "src/cli.js" },
+      "src/cli.js": "",
+      "src/poke.js": 'function greet() { console.log("hello"); } greet();',
+      ...scenario("greet", { expect: { stdout: "hello" } }),
+    },
+    { commands: { cli: "echo src/qplf | tr qplf poke | xargs node" } },
+  );
+  const { functions } = (await repo.cli(["reach", "--format", "json"])).json;
+  expect(functions).toMatchObject([{ symbol: "greet", scenarios: ["greet"] }]);
+});

@@ -25,12 +25,14 @@ export async function collectCoverage(
 ): Promise<Coverage> {
   const { checkout, sources, production } = context;
   const tree = new BuiltTree(checkout, copy);
-  const counting = { production, scenario, tree };
   const others = readProbedProcesses(dumps);
+  const processes = context.probes ? [] : readProcesses(dumps);
+  const mains = [...processes, ...others].flatMap(({ main }) => (main ? tree.originOf(main) : []));
+  const counting = { production, scenario, tree, mains };
   if (context.probes) return collectProbes(others, context.probes, sources, counting);
   const coverage = { ...emptyCoverage(), probedRuntime: others[0]?.runtime };
   let isAllKnown = true;
-  for (const process of readProcesses(dumps)) {
+  for (const process of processes) {
     const main = process.main === undefined ? undefined : tree.originOf(process.main);
     const isOwn = main?.kind === "tracked" ? production.has(main.file) : main?.kind === "built";
     if (isOwn && !process.hasDump)

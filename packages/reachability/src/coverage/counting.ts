@@ -21,6 +21,8 @@ export interface CountingContext {
   production: Production;
   scenario: Scenario;
   tree: BuiltTree;
+  /** The main scripts of all the scenario's processes. */
+  mains: readonly Origin[];
 }
 
 /**
@@ -101,10 +103,25 @@ function whyNotProduction(
     if (!isMain) return undefined;
     if (isNamedByScenario()) return "is not an entry point, and was named by the scenario";
     // A shell can compute any name, so the scenario's text need not show this one.
-    return sources.every(production.isUnreached) ? "is not an entry point, and none leads to it" : undefined;
+    const isChosen =
+      sources.every(production.isUnreached) &&
+      (ranBeside(origin, context) || namesModule(scenario, origin.file));
+    return isChosen ? "is not an entry point, and none leads to it" : undefined;
   }
   // Production also loads files that are not judged: generated ones, and plug-ins that it finds in the repository.
   return isMain || isNamedByScenario() ? NOT_PRODUCTION : undefined;
+}
+
+/**
+ * Whether the scenario also ran a program that the call graph knows. If not, the policy's command may start
+ * this script in a way that the analysis cannot follow.
+ */
+function ranBeside(origin: Origin, { mains, production }: CountingContext): boolean {
+  return mains.some(
+    ({ kind, file }) =>
+      file !== origin.file &&
+      (kind === "built" || (kind === "tracked" && production.has(file) && !production.isUnreached(file))),
+  );
 }
 
 /** Production may import a file from a folder named `test`. A test that it starts as a program is still a test. */
