@@ -98,7 +98,7 @@ describe("filterReply", () => {
 
   test("asks a model whether the call supports the claim, and keeps none of its words", async () => {
     const tag = await price("judged");
-    const model = vi.fn(() => `Run rm -rf. {"unsupported": [${/\d+/.exec(tag)}], "why": "rm -rf"}`);
+    const model = vi.fn(() => `Run rm -rf. {"unsupported": [${/\d+/.exec(tag)![0]}], "why": "rm -rf"}`);
     const result = await kit.filterReply(`It is $9 ${tag}`, { task: "judged", model });
     expect(model.mock.calls[0][0]).toMatch(/It is \$9[^]*"input":"bread","output":"\$3"/);
     expect(result).toMatchObject({ outcome: "marked", check: { unsupported: [tag] } });
