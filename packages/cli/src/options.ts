@@ -10,19 +10,19 @@ export const BASE = {
 export const ONLY = {
   type: "string",
   array: true,
-  describe: "Some of kernel,patch,orphans,reachability,tests,fitness",
+  describe: "Run only some of kernel,patch,orphans,reachability,tests,fitness",
 } satisfies Option;
 
 export const ENTRY = {
   type: "string",
   array: true,
-  describe: "A glob of entry points; replaces inference",
+  describe: "A glob of the entry points, in place of the inferred ones",
 } satisfies Option;
 
 export const CACHE = {
   type: "boolean",
   default: true,
-  describe: "Use the caches; --no-cache does without",
+  describe: "Use the caches; --no-cache turns them off",
 } satisfies Option;
 
 export const ALL_FINDINGS = {
@@ -32,12 +32,12 @@ export const ALL_FINDINGS = {
 
 export const SINCE = {
   type: "string",
-  describe: "A date, or an age such as 30m, 12h or 7d",
+  describe: "Only since this date, or an age such as 30m, 12h or 7d",
 } satisfies Option;
 
 export const USER = {
   type: "string",
-  describe: "Act for this requester (default: shared records only)",
+  describe: "Act for this user of the agent (default: shared records only)",
 } satisfies Option;
 
 export const ATTRIBUTION = {

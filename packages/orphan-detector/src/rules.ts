@@ -6,7 +6,7 @@ export const RULES = {
     severity: "reject",
     summary: "No production entry point reaches this code.",
     reason:
-      "Code that only tests, barrels, types or other dead code refer to passes its unit tests and never runs. A patch answers for the orphans that it adds, and for code whose last caller it removes. A seam whose name says that it is for tests, such as `resetForTests`, is a note. So is code that may be used out of sight, as by a generated file that is not in the tree; that needs review when the patch itself brings the doubt.",
+      "Such code can pass its unit tests and still never run. A use by a test, a re-export, a type or other dead code does not count. A patch is refused for the orphans that it adds, and for code whose last caller it removes. A helper that is named for tests, such as `resetForTests`, is only a note. So is code that may be used from a place that the gate cannot see, such as a generated file that is not committed. If the patch itself adds that place, it needs review.",
     fix: "Call or register it from code that production runs, or delete it. For staged work, a person can sign a waiver.",
   },
   "orphan-grown": {
@@ -45,7 +45,7 @@ export const RULES = {
     severity: "note",
     summary: "The patch adds a source file that is not judged.",
     reason:
-      "Tests, development code, tooling and generated code are never orphans. Each such file that a patch adds, or that its edit takes out of production, is listed with its role and the reason, so that nothing is exempt unseen. It needs review, once, when production loads a file that passes for generated or vendored, when a file among production code is exempt only because a script or a configuration names it, and when a file that production loaded is edited and becomes tooling.",
+      "Tests, development code, tooling and generated code are never orphans. So that nothing is exempt unseen, the report lists each such file that a patch adds or takes out of production, with the reason. Three cases need review, once. Production loads a file that looks generated or vendored. A file among production code is exempt only because a script or a configuration names it. An edit turns a file that production loaded into tooling.",
     fix: "Nothing, if the role is right. If the file is production code, move or rename it, and wire it.",
   },
   "unparsed-source": {
@@ -53,7 +53,7 @@ export const RULES = {
     severity: "review",
     summary: "A production file has a syntax error, so its declarations are not judged.",
     reason:
-      "All that such a file imports or names counts as used, so it causes no false orphan, but it could hide a true one. It needs review when a patch changes the file, and is a note otherwise.",
+      "Everything that such a file imports or names counts as used, so it could hide an orphan. It needs review when a patch changes the file, and is a note otherwise.",
     fix: "Correct the syntax at that line.",
   },
   "entry-not-found": {
@@ -61,7 +61,7 @@ export const RULES = {
     severity: "note",
     summary: "No source file was found for a `bin`.",
     reason:
-      "The walk cannot start there, so the code that only this program reaches is reported as orphaned.",
+      "The analysis cannot start there, so the code that only this program reaches is reported as orphaned.",
     fix: "Set `outDir` and `rootDir` in a tsconfig, or list `entries` in the policy.",
   },
   "package-not-judged": {

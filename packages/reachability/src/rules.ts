@@ -7,7 +7,7 @@ export const RULES = {
     severity: "reject",
     summary: "The patch adds a named function that no scenario runs.",
     reason:
-      "Code can be connected and still lie on a path that real use never takes. A function is named when it is bound to a variable or property, registered under a string, or kept for later by a factory, a table or a wrapper. The top level of a new module counts as one, if it does work. Only passing scenarios count, and only their processes whose main script is production code.",
+      "Code can be connected and still lie on a path that real use never takes. A function counts as named if a variable, a property or a table holds it, or if it is registered under a string. So does one that a factory or a wrapper keeps for later, and the top level of a new module that does work. Only a scenario that passes shows that code ran, and only in a process that starts from production code.",
     fix: "Make real use reach it, and show that with a scenario (`fitness-gate scenario add NAME -- ARGS`), or delete it.",
   },
   unmeasured: {
@@ -15,7 +15,7 @@ export const RULES = {
     severity: "note",
     summary: "The patch adds functions to an area that the scenarios do not reach.",
     reason:
-      'With `scenarios.demand: "measured"`, a patch answers for its own wiring. Code that no scenario reached at base is old debt, and a scenario can seldom reach a `catch` block or another platform\'s branch. The paths in `scenarios.unmeasured` get this note too.',
+      'With `scenarios.demand: "measured"`, a new function must run only if it is wired to code that runs. Code that no scenario reached at base is old debt. A `catch` block or another platform\'s branch is excused too, since a scenario can seldom reach it. The paths in `scenarios.unmeasured` get this note too.',
     fix: "Nothing. `fitness-gate reach` shows which area most needs a scenario.",
   },
   "no-longer-runs": {
@@ -62,7 +62,7 @@ export const RULES = {
     severity: "note",
     summary: "A scenario passed, but none of its processes counts.",
     reason:
-      "A process that runs a test, or a seeded file that imports the project's code, says nothing about production. What only this scenario runs counts as not run.",
+      "A process says nothing about production if it runs a test, or a file from the scenario that imports the project's code. So a function that only this scenario reaches counts as not run.",
     fix: "Have it reach the code through a production entry point.",
   },
   "runs-unsteadily": {

@@ -24,9 +24,8 @@ export const RULES = {
   "kernel-grant-dropped": {
     check: "kernel",
     severity: "reject",
-    summary: "The patch holds a signed kernel change, and leaves its effect out.",
-    reason:
-      "A merge could otherwise swallow a signed revocation, and leave the history looking as if it applied.",
+    summary: "A signed kernel change is in the patch's history, but its effect is gone.",
+    reason: "A merge can throw away a signed revocation, while the history still looks as if it applied.",
     fix: "Keep the signed change, have a listed person sign its revert, or take it out of the branch.",
     fixed: true,
   },
@@ -35,7 +34,7 @@ export const RULES = {
     severity: "reject",
     summary: "The patch leaves no policy, or too few usable keys.",
     reason:
-      "Without a policy nothing is protected, and without keys that are valid and meet every entry of `signing`, nobody could change the kernel again.",
+      "Without a policy, nothing is protected. Without enough valid keys for every entry of `signing`, nobody could change the kernel again.",
     fix: "Restore the file, or correct the line that the finding names.",
     fixed: true,
   },
@@ -58,7 +57,7 @@ export const RULES = {
     check: "kernel",
     severity: "note",
     summary: "The patch brings the first policy.",
-    reason: "No earlier list of signers exists, so the policy is trusted on a signature from one of its own.",
+    reason: "There is no earlier list of signers, so one of the policy's own signers vouches for it.",
     fix: "Check that `fitness-gate signers list` shows only people's keys.",
     fixed: true,
   },
@@ -75,7 +74,7 @@ export const RULES = {
     check: "kernel",
     severity: "reject",
     summary: "The patch puts something other than an approval among the approvals.",
-    reason: "No signature covers that folder and no other check reads it, so nothing else may lie there.",
+    reason: "No signature covers that folder and no other check reads it, so it may hold nothing else.",
     fix: "Delete the file, or move it elsewhere.",
     fixed: true,
   },

@@ -2,7 +2,7 @@ import { defineCommand } from "../command.js";
 
 export const abilities = defineCommand({
   usage: "abilities",
-  summary: "Show the agent's five abilities, without a reflection",
+  summary: "Score the agent's five abilities from the ledger",
   formats: ["markdown", "html"],
   async run({ cwd, format, signal }) {
     const { reportAbilities } = await import("#evolution");

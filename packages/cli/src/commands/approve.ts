@@ -14,7 +14,11 @@ export const approve = defineCommand({
     },
     base: BASE,
     allow: { type: "string", array: true, describe: "Also clear this rule's rejects; may be repeated" },
-    expires: { type: "string", default: "7d", describe: "How long it may wait: 30m, 12h, 7d or YYYY-MM-DD" },
+    expires: {
+      type: "string",
+      default: "7d",
+      describe: "How long it may wait to land: 30m, 12h, 7d or YYYY-MM-DD",
+    },
     reason: { type: "string", describe: "Why, for the commit message and the ledger" },
     yes: { type: "boolean", describe: "Sign without asking" },
   },

@@ -7,13 +7,13 @@ import { addLessons } from "../report/lessons.js";
 
 export const check = defineCommand({
   usage: "check",
-  summary: "Judge head merged into the protected branch",
+  summary: "Judge a patch: HEAD, as it would merge into the protected branch",
   options: {
     base: BASE,
     head: { type: "string", describe: "The revision to judge (default: HEAD)" },
     only: ONLY,
     worktree: { type: "boolean", describe: "Judge uncommitted work too" },
-    pushed: { type: "boolean", describe: "Judge several landings one after another, as in a push" },
+    pushed: { type: "boolean", describe: "Judge it as a push, which may hold several landings in turn" },
     all: ALL_FINDINGS,
     cache: CACHE,
   },

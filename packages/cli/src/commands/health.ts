@@ -5,9 +5,13 @@ import { paint } from "../style.js";
 
 export const health = defineCommand({
   usage: "health",
-  summary: "Check the locks, recording, reflection and the ledger; exit 1 on a problem",
+  summary: "Look for a stale lock, a broken ledger or an overdue reflection",
   options: {
-    alert: { type: "boolean", default: true, describe: "Send the policy's alert; --no-alert does not" },
+    alert: {
+      type: "boolean",
+      default: true,
+      describe: "Send the policy's alert on a problem; --no-alert only exits with 1",
+    },
   },
   async run({ args, cwd, signal }) {
     const { checkHealth } = await import("#evolution");

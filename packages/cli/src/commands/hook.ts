@@ -67,7 +67,7 @@ const stop = defineCommand({
     timeout: {
       type: "number",
       default: 570,
-      describe: "Seconds to judge; keep it below the harness's limit",
+      describe: "The time limit in seconds; keep it below the harness's own",
     },
   },
   async run({ args: { base, only, maxRefusals, timeout }, cwd, signal }) {

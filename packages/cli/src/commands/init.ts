@@ -14,12 +14,12 @@ export const init = defineCommand({
       array: true,
       describe: "Also install the hooks of claude, codex, gemini, cursor or copilot",
     },
-    yes: { type: "boolean", describe: "Do not ask first; without a terminal, it never does" },
+    yes: { type: "boolean", describe: "Write without asking (the default when there is no terminal)" },
     "dry-run": { type: "boolean", describe: "Show what would be written; run and write nothing" },
     run: {
       type: "boolean",
       default: true,
-      describe: "Build the project, record a first scenario and try the tests; --no-run guesses",
+      describe: "Build the project, record a first scenario and try the tests; --no-run skips that",
     },
   },
   async run({ args, cwd, format, signal, progress }) {

@@ -7,14 +7,14 @@ import { escapeCiCommands, writeOutput } from "../output.js";
 import { renderEntries, renderVerification } from "../report/ledger.js";
 
 const FILTERS = {
-  kind: { type: "string", array: true, describe: "Such as verdict, approval, landing, call, result" },
-  status: { type: "string", array: true, describe: "Such as approve, reject, landed, error" },
-  subject: { type: "string", describe: "A revision, or a tool's name" },
-  actor: { type: "string", describe: "Any part of who acted" },
-  task: { type: "string", describe: "A task's id" },
+  kind: { type: "string", array: true, describe: "Only these kinds, such as verdict, landing or call" },
+  status: { type: "string", array: true, describe: "Only these statuses, such as approve, reject or error" },
+  subject: { type: "string", describe: "Only entries about this revision or tool" },
+  actor: { type: "string", describe: "Only entries whose actor's name holds this text" },
+  task: { type: "string", describe: "Only entries of the task with this id" },
   since: SINCE,
-  until: { type: "string", describe: "A date, or an age" },
-  grep: { type: "string", describe: "Text anywhere in the entry" },
+  until: { type: "string", describe: "Only up to this date or age" },
+  grep: { type: "string", describe: "Only entries that hold this text" },
   limit: { type: "number", describe: "How many entries (default: 50; export: all)" },
 } satisfies Options;
 
@@ -35,7 +35,7 @@ const show = defineCommand({
 
 const verify = defineCommand({
   usage: "verify",
-  summary: "Check the hash chain",
+  summary: "Check that no entry was altered or removed",
   options: {
     anchor: { type: "string", describe: "A head hash noted earlier, which must still be in the chain" },
   },
@@ -69,7 +69,7 @@ const exportLines = defineCommand({
 
 export const log = defineCommand({
   usage: "log",
-  summary: "Show the ledger, newest first",
+  summary: "Show the ledger: verdicts, landings and tool calls, newest first",
   options: FILTERS,
   subcommands: [show, verify, exportLines],
   async run({ args, cwd, signal }) {

@@ -3,7 +3,7 @@ import { addLessons } from "../report/lessons.js";
 
 export const mcp = defineCommand({
   usage: "mcp",
-  summary: "Serve the self-repair tools over standard input and output",
+  summary: "Serve the self-repair tools to an MCP client, over standard input and output",
   async run({ cwd, signal }) {
     const { createSelfRepair } = await import("#self-repair");
     const { serveTools } = await import("../protocols/mcp-server.js");

@@ -8,7 +8,7 @@ export const orphans = defineCommand({
   usage: "orphans",
   summary: "List the code that no production entry point reaches",
   options: {
-    base: { type: "string", describe: "Report only what head orphans against this revision" },
+    base: { type: "string", describe: "Report only the orphans that are new since this revision" },
     head: {
       type: "string",
       describe: "The revision to read (default: the working directory; with --base, HEAD)",

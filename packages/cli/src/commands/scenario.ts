@@ -10,7 +10,11 @@ const SETUP_OPTIONS = {
   command: { type: "string", describe: "Which of the policy's commands (default: the only one)" },
   extends: { type: "string", array: true, describe: "A shared set-up to start from" },
   env: { type: "string", array: true, describe: "NAME=VALUE, for a variable that the policy lists" },
-  file: { type: "string", array: true, describe: "PATH=SOURCE: seed PATH with the text of SOURCE" },
+  file: {
+    type: "string",
+    array: true,
+    describe: "PATH=SOURCE: create PATH first, with the text of the file SOURCE",
+  },
   script: { type: "string", describe: "For a library: the file that holds the script" },
   force: { type: "boolean", describe: "Replace a scenario of that name" },
 } satisfies Options;
@@ -67,7 +71,7 @@ const record = defineCommand({
 
 export const scenario = defineCommand({
   usage: "scenario",
-  summary: "Record a scenario",
+  summary: "Record one use of the program, which the gate replays to see what runs",
   subcommands: [add, record],
 });
 

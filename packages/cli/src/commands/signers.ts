@@ -16,7 +16,7 @@ const list = defineCommand({
 
 const add = defineCommand({
   usage: "add [name] [key]",
-  summary: "List a public key, given as a file or as text; the name defaults to its comment",
+  summary: "Add a public key, given as a file or as text; the name defaults to its comment",
   options: { expires: { type: "string", describe: "When it stops counting: 90d or YYYY-MM-DD" } },
   async run({ args, cwd, signal }) {
     const { addSigner } = await import("#setup");

@@ -17,10 +17,10 @@ const cancel = defineCommand({
 
 export const supervise = defineCommand({
   usage: "supervise",
-  summary: "Keep the agent named after -- running, on code that passed the gate",
+  summary: "Run the command after -- on code that passed the gate, and roll back if it fails",
   rest: true,
   options: {
-    trust: { type: "string", describe: "A commit that you vouch for; only later ones must have passed" },
+    trust: { type: "string", describe: "A commit to trust; only later ones must have passed the gate" },
   },
   subcommands: [cancel],
   async run({ args, rest, cwd, format, signal }) {

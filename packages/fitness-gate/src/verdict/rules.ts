@@ -23,7 +23,7 @@ export const RULES = {
     check: "kernel",
     severity: "reject",
     summary:
-      "A push deletes the protected branch, does not fast-forward it, or gives its role to another that exists.",
+      "A push deletes the protected branch, rewrites it, or moves the protection to another existing branch.",
     reason: "Each tip is trusted because the one before it was. Dropping commits could undo a revocation.",
     fix: "Fetch, rebase the work onto the protected branch, and push without force. Undo a commit with a revert.",
     fixed: true,
