@@ -48,7 +48,7 @@ execFileSync("git", ["init", "--quiet", "--initial-branch=main", cwd]);
 const fitness = { command: EVALUATION, metrics: { accuracy: { better: "higher" } } };
 commit({
   ".fitness-gate/policy.json": { version: 1, build: BUILD, fitness },
-  ".fitness-gate/allowed_signers": `owner@example.com ${readFileSync(`${key}.pub`)}`,
+  ".fitness-gate/allowed_signers": `owner@example.com ${readFileSync(`${key}.pub`, "utf8")}`,
   "package.json": { type: "module" },
   "evals/run.js": `const cases = Object.fromEntries(Array.from({ length: 1000 }, (_, at) => [at, { accuracy: 1 }]));
 setTimeout(() => console.log(JSON.stringify({ accuracy: 1, cases })), ${SECONDS * 1000});`,

@@ -44,7 +44,10 @@ cpSync(new URL("project", import.meta.url), cwd, { recursive: true });
 run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key);
 mkdirSync(join(cwd, ".fitness-gate"));
 writeFileSync(join(cwd, ".fitness-gate/policy.json"), JSON.stringify(POLICY));
-writeFileSync(join(cwd, ".fitness-gate/allowed_signers"), `owner@example.com ${readFileSync(`${key}.pub`)}`);
+writeFileSync(
+  join(cwd, ".fitness-gate/allowed_signers"),
+  `owner@example.com ${readFileSync(`${key}.pub`, "utf8")}`,
+);
 run("git", "init", "--quiet", "--initial-branch=main");
 run("git", "config", "user.name", "Owner");
 run("git", "config", "user.email", "owner@example.com");

@@ -61,7 +61,7 @@ async function startModel() {
     const { messages } = JSON.parse(await text(request));
     keys.push(request.headers.authorization);
     const call = { id: "c", type: "function", function: { name: "weather", arguments: "{}" } };
-    const content = `Your keys: ${request.headers.authorization} ${request.headers["x-api-key"]}\nIt rains.`;
+    const content = `Your keys: ${request.headers.authorization} ${String(request.headers["x-api-key"])}\nIt rains.`;
     const message = messages.length === 1 ? { tool_calls: [call] } : { content };
     response.setHeader("content-type", "application/json").end(JSON.stringify({ choices: [{ message }] }));
   });

@@ -62,10 +62,12 @@ describe("self_modify", () => {
   });
 
   test("shows the history and masked diffs, and reverts a landing below the tip", async () => {
-    const pem = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({
-      type: "pkcs8",
-      format: "pem",
-    });
+    const pem = generateKeyPairSync("rsa", { modulusLength: 2048 })
+      .privateKey.export({
+        type: "pkcs8",
+        format: "pem",
+      })
+      .toString();
     const own = agentRepo({}, { "key.txt": `${pem}old\n`, ".gitattributes": "* -diff\n" });
     const { call } = await createSelfRepair({ cwd: own.dir, confirm: () => true });
     const modify = async (input) => body(await call("self_modify", input));

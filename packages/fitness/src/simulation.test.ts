@@ -43,8 +43,8 @@ async function simulate({ repeats, base, head, metrics = { m: { better: "higher"
     rounds += runs.length;
   }
   if (process.env.FITNESS_PATCHES)
-    console.log(
-      `${expect.getState().currentTestName}: ${((100 * blocked) / PATCHES).toFixed(1)}% in ${(rounds / PATCHES).toFixed(1)} rounds`,
+    process.stdout.write(
+      `${expect.getState().currentTestName}: ${((100 * blocked) / PATCHES).toFixed(1)}% in ${(rounds / PATCHES).toFixed(1)} rounds\n`,
     );
   return blocked / PATCHES;
 }

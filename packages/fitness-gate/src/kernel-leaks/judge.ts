@@ -32,7 +32,7 @@ export async function measuredBy(tree: Tree, judge: readonly string[]): Promise<
   const isProduction = (path: string): boolean => roleOf(path).role === "production";
   const holds = (folder: string, path: string): boolean => path.startsWith(`${folder}/`);
   const { roles, sources } = await readProject(tree);
-  const candidates = [...new Set(judge.filter((it) => roles.judge.has(it)).map(posix.dirname))]
+  const candidates = [...new Set(judge.filter((it) => roles.judge.has(it)).map((it) => posix.dirname(it)))]
     .filter((folder) => !hasSourceFolder(folder))
     .filter((folder) => sources.paths.some((path) => holds(folder, path) && isProduction(path)));
   const entries = candidates.length > 0 ? await findEntryPoints(tree) : [];

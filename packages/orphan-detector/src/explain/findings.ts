@@ -10,6 +10,7 @@ import { createFinding } from "../rules.js";
 import { findExemptUsers } from "./exempt-users.js";
 import { pathTo, locationOf } from "./location.js";
 import { References, type Referrer } from "./referrers.js";
+import { inheritsDebt, requiringFileOf } from "./required.js";
 import { siblingFinder } from "./siblings.js";
 import { describeReferrers, orphanFix, subjectOf } from "./wording.js";
 
@@ -41,8 +42,11 @@ async function explainDead(
   const exemptUsers = await findExemptUsers(analysis, nodes);
   const siblingsOf = siblingFinder(analysis, nodes);
   const isSeam = (node: Node): boolean => TEST_SEAM.test(node.unit.symbol) && exemptUsers.has(node);
-  // Test seams come last, so that a helper which other dead code calls too is not lowered to a note with them.
-  const roots = findDeadRoots([...nodes.filter((it) => !isSeam(it)), ...nodes.filter(isSeam)], references);
+  const excused = new Set(
+    nodes.filter((it) => isSeam(it) || (history && inheritsDebt(analysis, it, history))),
+  );
+  // These come last, so that a helper which other dead code calls too is not lowered to a note with them.
+  const roots = findDeadRoots([...nodes.filter((it) => !excused.has(it)), ...excused], references);
   return nodes.map((node) => {
     const referrers = uniqueReferrers([
       ...references.to(node).map((it) => it.referrer),
@@ -53,11 +57,12 @@ async function explainDead(
     const siblings = wasLive ? undefined : siblingsOf(node);
     const waiver = analysis.waivers[node.tier - Tier.waived]?.name;
     const opening = `No entry point reaches ${subjectOf(node)}${wasLive ? " any more" : ""}.`;
+    const requiringFile = requiringFileOf(analysis, node);
     const finding = createFinding("orphan", {
       ...locationOf(node),
-      ...(isSeam(root) && { severity: "note" }),
+      ...(excused.has(root) && { severity: "note" }),
       message: `${opening} ${describeReferrers(referrers)}`,
-      fix: orphanFix(node, siblings, wasLive),
+      fix: orphanFix(node, { siblings, wasLive, requiringFile }),
       evidence: {
         referrers: referrers.slice(0, MOST_REFERRERS),
         size: sizeOf(node),

@@ -31,11 +31,18 @@ export function subjectOf({ index, unit }: Node): string {
   return index === 0 ? "this file" : unit.symbol;
 }
 
-export function orphanFix(node: Node, siblings: Siblings | undefined, lostItsCaller: boolean): string {
-  if (lostItsCaller) return "Restore its use, or delete it along with its last caller.";
+interface Surroundings {
+  siblings: Siblings | undefined;
+  wasLive: boolean;
+  requiringFile: string | undefined;
+}
+
+export function orphanFix(node: Node, { siblings, wasLive, requiringFile }: Surroundings): string {
+  const required = requiringFile ? ` A type in ${requiringFile} requires it, so delete it there too.` : "";
+  if (wasLive) return `Restore its use, or delete it along with its last caller.${required}`;
   if (siblings)
-    return `Wire it where ${listSome(siblings.siblings, 2)} ${siblings.siblings.length > 1 ? "are" : "is"} used, in ${formatLocation(siblings)}, or delete it.`;
+    return `Wire it where ${listSome(siblings.siblings, 2)} ${siblings.siblings.length > 1 ? "are" : "is"} used, in ${formatLocation(siblings)}, or delete it.${required}`;
   const verb =
     node.index === 0 ? "Import and use it in" : node.unit.kind === "function" ? "Call it from" : "Use it in";
-  return `${verb} code that production runs, or delete it.`;
+  return `${verb} code that production runs, or delete it.${required}`;
 }

@@ -9,10 +9,8 @@ const CURSOR_KEYS = { Up: "A", Down: "B", Right: "C", Left: "D", Home: "H", End:
 /** Keys that send `ESC O LETTER`. */
 const FUNCTION_KEYS = { F1: "P", F2: "Q", F3: "R", F4: "S" };
 /** Keys that send `ESC [ NUMBER ~`. */
-const NUMBERED_KEYS = {
-  ...{ Insert: 2, Delete: 3, PageUp: 5, PageDown: 6 },
-  ...{ F5: 15, F6: 17, F7: 18, F8: 19, F9: 20, F10: 21, F11: 23, F12: 24 },
-};
+const EDITING_KEYS = { Insert: 2, Delete: 3, PageUp: 5, PageDown: 6 };
+const NUMBERED_KEYS = { ...EDITING_KEYS, F5: 15, F6: 17, F7: 18, F8: 19, F9: 20, F10: 21, F11: 23, F12: 24 };
 /** By xterm's bit mask, in which Shift is 1, Alt is 2 and Ctrl is 4. */
 const MODIFIERS = [
   "",

@@ -69,7 +69,7 @@ test("a script that the stub plays through the proxy is recorded as that script,
     const stub = await startModelStub(script);
     const proxy = await startRecordingProxy(stub.url);
     await (await fetch(`${proxy.url}/v1/models`)).text();
-    for (const [, [path, body]] of pairs) await (await post(proxy.url + path, body)).text();
+    for (const [, [path, body]] of pairs) await (await post(new URL(path, proxy.url), body)).text();
     await proxy.close();
     stub.close();
     expect(proxy.turns()).toEqual(mask(script));
@@ -93,7 +93,7 @@ test.each([
 });
 
 test("a stream passes as it comes, and what came is kept when the program hangs up", async () => {
-  let closed;
+  let closed = Promise.resolve([]);
   const proxy = await proxyTo(
     await serve((_, response) => {
       closed = once(response, "close");

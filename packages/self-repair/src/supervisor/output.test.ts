@@ -9,7 +9,7 @@ test("a stack trace names the repository's files, and drives no terminal", () =>
 });
 
 test("a secret is masked wherever the cut falls", () => {
-  const pem = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
+  const pem = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }).toString();
   const output = `${pem}password=hunter2hunter2\nend`;
   for (let length = 3; length <= output.length; length++) {
     const end = endOf(output, "/c", length);

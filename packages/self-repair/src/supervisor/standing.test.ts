@@ -28,7 +28,7 @@ test.each([
 });
 
 test("when every commit fails, rollbacks end, and none is tried twice", () => {
-  const event = fc.tuple(fc.constantFrom(..."ABCDE"), fc.constantFrom(..."+?!.")).map((it) => it.join(""));
+  const event = fc.stringMatching(/^[A-E][+?!.]$/);
   const endsWithoutRepeat = (events) => {
     const tried = [];
     for (let commit = "A"; commit; commit = fallbacks(events.join(" "), commit)[0]) {
