@@ -107,6 +107,20 @@ test("a page's script is marked so, even where something else names it first", a
   expect(entries.filter((it) => it.isInPage).map(({ file }) => file)).toEqual(["a/main.js"]);
 });
 
+test.each([
+  ["dist/", []],
+  ["./src", []],
+  ["./", []],
+  ["src/plugins", ["src/plugins/a.ts", "src/plugins/b/index.ts"]],
+  ["./dist/plugins/", ["src/plugins/a.ts", "src/plugins/b/index.ts"]],
+])("the folder %s under an unknown key gives the entry points %j", async (folder, expected) => {
+  const found = await infer({
+    ...sources("src/view.ts", "src/plugins/a.ts", "src/plugins/b/index.ts", "src/plugins/b/helper.ts"),
+    "package.json": { private: true, build: { files: [folder] } },
+  });
+  expect(filesOf(found)).toEqual(expected);
+});
+
 describe("a framework's convention", () => {
   const pages = sources("pages/a.tsx", "pages/test-drive.tsx", "pages/a.test.tsx", "lib/pages/b.tsx");
 

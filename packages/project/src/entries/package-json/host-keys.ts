@@ -12,6 +12,8 @@ const PACKAGE_MANAGER_KEY =
 const DEVELOPMENT_TOOL_KEY =
   /^(jest|vitest|mocha|ava|c8|nyc|knip|lint-staged|eslintConfig|prettier|xo|typedoc\w*|size-limit|wireit|nx)$/;
 const PATH_START = /^(\.|src|dist|lib)\//;
+/** Such a folder is listed to be packed, watched or served, as electron-builder's `files` lists "dist/". */
+const WHOLE_SOURCE = /^(\.\/)?(src|source|lib|app|dist|build|out)?\/?$/;
 
 /** The production files that are named under any key which is not a package manager's or a development tool's. */
 export function readHostKeys(
@@ -36,10 +38,14 @@ export function readHostKeys(
   return { entries, globs };
 }
 
-/** A folder without an index stands for the files in it. */
+/** A folder without an index stands for the plug-ins in it: its own files, and the index of each subfolder. */
 function fileOrFolder(project: Project, home: Package, path: string): string[] {
   const files = filesAt(project, home, path);
-  return files.length > 0 || /\.\w+$/.test(path)
-    ? files
-    : filesAt(project, home, `${path.replace(/\/$/, "")}/*`);
+  if (files.length > 0 || /\.\w+$/.test(path) || WHOLE_SOURCE.test(path)) return files;
+  const inside = filesAt(project, home, `${path.replace(/\/$/, "")}/*`);
+  if (path.includes("*")) return inside;
+  // The folder may be build output, so its place among the sources is known only from what lies in it.
+  const depthOf = (file: string): number => file.replace(/\/index\.\w+$/, "").split("/").length;
+  const top = Math.min(...inside.map(depthOf));
+  return inside.filter((file) => depthOf(file) === top);
 }
