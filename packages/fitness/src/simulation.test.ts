@@ -53,7 +53,7 @@ describe.each([1, 3])("with repeats %i", (repeats) => {
   test.each(Object.entries(SCORES))("%s", async (_name, score) => {
     const base = () => score(0);
     expect(await simulate({ repeats, base, head: base })).toBeLessThanOrEqual(0.05);
-    expect(await simulate({ repeats, base, head: () => score(-1) })).toBeLessThanOrEqual(0.05);
+    expect(await simulate({ repeats, base, head: () => score(-1) })).toBeLessThanOrEqual(0.03);
     expect(await simulate({ repeats, base, head: () => score(3) })).toBeGreaterThanOrEqual(0.95);
   });
 

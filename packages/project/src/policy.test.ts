@@ -27,7 +27,7 @@ test.each([
   ["cd evals && node run.js . .. ../data/cases.json", ["evals/run.js", "data/cases.json"]],
   ["node 'my evals/run.js' $HOME/x /etc/y ../z", ["my evals/run.js", "my", "evals/run.js"]],
   [`node -e "import('./evals/run.js')"`, ["import(", "evals/run.js", ")"]],
-  ["node_modules/.bin/vitest evals", ["evals"]],
+  ["node_modules/.bin/vitest evals", ["evals", "vitest.config.*", "vite.config.*"]],
   ["npm run score", ["evals/seed.sh", "evals/run.ts"]],
   ["pnpm --filter @shop/evals go", ["packages/evals/run.js"]],
   ["cd packages/evals && yarn go", ["packages/evals/run.js"]],

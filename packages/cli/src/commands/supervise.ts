@@ -17,7 +17,7 @@ const cancel = defineCommand({
 
 export const supervise = defineCommand({
   usage: "supervise",
-  summary: "Run the command after -- on code that passed the gate, and roll back if it fails",
+  summary: "Run the command after -- on code that passed the gate; roll back if it fails",
   rest: true,
   options: {
     trust: { type: "string", describe: "A commit to trust; only later ones must have passed the gate" },

@@ -106,7 +106,12 @@ function compare(metric: Metric, { whole, pair }: Samples, standard: Standard): 
     outcome: testChange(metric, base, head, standard),
     base: base.mean,
     change: intervalOf(head.mean - base.mean, addVariances([base, head])),
-    isNoisier: isNoisier(pair.head, pair.base, standard.noiseLevel),
+    isNoisier: isNoisier(
+      pair.head,
+      pair.base,
+      standard.noiseLevel,
+      metric.better === "higher" ? Math.max : Math.min,
+    ),
   };
   return { ...alone, versusBase };
 }

@@ -61,17 +61,28 @@ export function marginOfError({ variance, degreesOfFreedom }: Variance, probabil
 }
 
 /**
- * Whether a sample strays further from the reference's median than the reference does: a one-sided test of
- * Levene's kind. Unlike the F test, it does not take one rare outlier for evidence.
+ * Whether a sample strays further than the reference does: a one-sided test of Levene's kind. Unlike the
+ * F test, it does not take one rare outlier for evidence. The sample is measured from the `best` of the two
+ * medians, so a loss adds to its distance and a gain does not.
  */
-export function isNoisier(sample: Sample, reference: Sample, probability: number): boolean {
-  const sorted = reference.totals.toSorted((a, b) => a - b);
-  const median = (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
+export function isNoisier(
+  sample: Sample,
+  reference: Sample,
+  probability: number,
+  best: (a: number, b: number) => number,
+): boolean {
   // Distances are skewed, and their square roots are close to normal.
-  const spreadOf = ({ totals }: Sample): Estimate =>
-    estimate({ totals: totals.map((it) => Math.sqrt(Math.abs(it - median))), cases: [] });
-  const [spread, usual] = [spreadOf(sample), spreadOf(reference)];
+  const spreadOf = ({ totals }: Sample, centre: number): Estimate =>
+    estimate({ totals: totals.map((it) => Math.sqrt(Math.abs(it - centre))), cases: [] });
+  const centre = median(reference.totals);
+  const spread = spreadOf(sample, best(centre, median(sample.totals)));
+  const usual = spreadOf(reference, centre);
   return spread.mean - usual.mean > marginOfError(addVariances([spread, usual]), probability);
+}
+
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }
 
 function varianceOf(values: readonly number[]): Variance {

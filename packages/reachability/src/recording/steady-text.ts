@@ -83,14 +83,17 @@ export function steadyPieces({ before, after, earlier = [], typed = "", said }: 
 function lastOfAnswer(pieces: readonly string[], said: readonly string[]): string | undefined {
   const texts = pieces.map(lettersAndDigits);
   // An answer may follow a label, so a piece can be longer than it.
-  const isPartOf = (answer: string, text: string): boolean => answer.includes(text) || text.endsWith(answer);
-  const isQuoted = (part: string): boolean =>
-    part !== "" &&
-    texts.some((text) => isPartOf(part, text) && text.length >= Math.min(MIN_QUOTE_LENGTH, part.length / 2));
+  const quotes = (part: string, text: string): boolean =>
+    (part.includes(text) || text.endsWith(part)) &&
+    text.length >= Math.min(MIN_QUOTE_LENGTH, part.length / 2);
   const shown = said
-    .filter((answer) => [answer, ...answer.split(/\n|(?<=[.!?]) /)].map(lettersAndDigits).some(isQuoted))
-    .map(lettersAndDigits);
-  return pieces.findLast((_, at) => shown.some((answer) => isPartOf(answer, texts[at]!)));
+    .map((answer) => [answer, ...answer.split(/\n|(?<=[.!?]) /)].map(lettersAndDigits).filter(Boolean))
+    .filter((parts) => parts.some((part) => texts.some((text) => quotes(part, text))))
+    .flat();
+  // The last line of a wrapped sentence may be a single word.
+  return pieces.findLast((_, at) =>
+    shown.some((part) => quotes(part, texts[at]!) || part.endsWith(texts[at]!)),
+  );
 }
 
 function piecesOf(text: string): string[] {
