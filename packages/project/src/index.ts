@@ -36,6 +36,7 @@ export {
   roleByName,
 } from "./roles/names.js";
 export type { Role, RoleOf } from "./roles/role.js";
+export { isToolFolder } from "./roles/tooling.js";
 export { topFolderOf, type Exemption, type FileUsage } from "./roles/usage.js";
 export type { Tree } from "./tree.js";
 export { findGenerator, isVirtual, missingTarget, type Generator } from "./tools/generators.js";

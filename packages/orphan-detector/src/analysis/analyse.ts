@@ -6,6 +6,8 @@ import {
   type EntryPoint,
   type MissingEntry,
   type Tree,
+  isToolFolder,
+  topFolderOf,
 } from "#project";
 import { rootsAt, type DoubtedCode } from "../doubts/doubt.js";
 import { walkDoubts } from "../doubts/find.js";
@@ -124,7 +126,9 @@ async function walkFromEntries(
   for (const { file, kind } of entries) if (kind === "hosted") walk.published.delete(modules.get(file)!);
 
   const isScript = ({ file, kind, isInPage }: EntryPoint): boolean =>
-    kind === "program" && !isInPage && project.roleOf(file).role === "development";
+    kind === "program" &&
+    !isInPage &&
+    (project.roleOf(file).role === "development" || isToolFolder(topFolderOf(project, file)));
   const programs = entries
     .filter((it) => !isPublished(it) && !isScript(it))
     .map(({ file, kind, isInPage }) => ({

@@ -75,3 +75,39 @@ test.each([
   const blocking = findings.filter(({ severity }) => severity !== "note");
   expect(blocking.map(({ rule, file }) => `${rule} ${file}`)).toEqual(expected);
 });
+
+const severitiesOf = async (base, edits) =>
+  (await judgeEdit({ ...BASE, ...base }, edits)).findings.map((it) => `${it.severity} ${it.rule} ${it.file}`);
+
+test.each([
+  ["keeps to that folder", {}, { "tools/trace.mjs": 'import "./a.mjs";', "tools/a.mjs": CHECK }, []],
+  [
+    "calls a new file of the source",
+    {},
+    { "tools/trace.mjs": `import { fresh } from "../src/fresh"; fresh();`, "src/fresh.ts": FRESH },
+    ["review entry-added tools/trace.mjs"],
+  ],
+  [
+    "lies beside the agent's own tools",
+    { "src/main.ts": `${BASE["src/main.ts"]} import "../tools/read.mjs";`, "tools/read.mjs": CHECK },
+    { "tools/trace.mjs": CHECK },
+    ["review entry-added tools/trace.mjs"],
+  ],
+])("a new script in tools/ that %s", async (_name, base, edits, expected) => {
+  const script = { "package.json": manifest({ trace: "node tools/trace.mjs" }) };
+  expect(await severitiesOf(base, { ...script, ...edits })).toEqual(expected);
+});
+
+test.each([
+  ["app.config.ts", "plugins/theme", "note exempt-file plugins/theme.js"],
+  ["app.json", "plugins/theme", "review orphan plugins/theme.js"],
+  ["app.config.ts", "src/theme", "review orphan src/theme.js"],
+])("%s names a new %s without its extension", async (config, path, expected) => {
+  const settings = `{ "plugins": ["./${path}"] }`;
+  const edits = {
+    [config]: config.endsWith(".json") ? settings : `export default ${settings};`,
+    [`${path}.js`]: "module.exports = function withTheme() {};",
+  };
+  const base = { [config]: config.endsWith(".json") ? "{}" : "export default {};" };
+  expect(await severitiesOf(base, edits)).toEqual([expected]);
+});

@@ -138,6 +138,9 @@ export class CallGraph {
         const { usedNames } = this.#subclassesOf(owner.node);
         if (usedNames.has(name)) return;
         usedNames.add(name);
+        // In JavaScript, `bind` and `call` may give a method another object's `this`, with members that its class lacks.
+        if (!owner.node.module.isTyped && !this.evaluator.hierarchy.shapeOf(owner.node).members.has(name))
+          this.#addVirtualCall(name, undefined);
         return this.forSubclasses(owner.node, (node) => this.#useOwn(node, name));
       }
       case "typed": {

@@ -21,7 +21,7 @@ export class Escapes {
     if (module.escapedTerms[term]) return;
     module.escapedTerms[term] = 1;
     for (const value of this.graph.evaluator.valuesOf(module, term)) {
-      this.#escapeValue(value);
+      this.escapeValue(value);
       const node = value.kind === "subclasses" ? value.node : value;
       if (node.kind === "node" && node.unit.kind === "class" && mayNameClass(module, term))
         this.escapeConstructor(node);
@@ -39,11 +39,11 @@ export class Escapes {
     else addTo(this.#waiting, node, action);
   }
 
-  #escapeValue(value: Value): void {
+  escapeValue(value: Value): void {
     const { graph } = this;
     if (value.kind === "subclasses" && !this.#escapedClasses.has(value.node)) {
       this.#escapedClasses.add(value.node);
-      graph.forSubclasses(value.node, (node) => this.#escapeValue(node));
+      graph.forSubclasses(value.node, (node) => this.escapeValue(node));
     }
     if ((value.kind !== "node" && value.kind !== "module" && value.kind !== "emitter") || value.hasEscaped)
       return;

@@ -306,3 +306,39 @@ test("the example in docs/analysis.md has the orphans that the page names", asyn
     "Pen.write",
   ]);
 });
+
+test.each([
+  [
+    "at the top of a CommonJS file, `this` is its exports",
+    {
+      "src/main.ts": 'require("./feed.cjs").load();',
+      "src/feed.cjs": "exports.load = () => this.parse(); exports.parse = () => 1; exports.idle = () => 2;",
+    },
+    ["idle"],
+  ],
+  [
+    "a method that is bound to another object uses that one's members",
+    {
+      "src/main.ts": 'import "./router.js";',
+      "src/router.js": `class Users { list() { this.query(); } }
+        class Router { constructor() { setTimeout(new Users().list.bind(this)); } query() {} idle() {} }
+        class Other { query() {} } new Other(); new Router();`,
+    },
+    ["Other.query", "Router.idle"],
+  ],
+  [
+    "so does one that declares its `this`",
+    {
+      "src/main.ts": `class Users { list(this: Router) { this.query(); } }
+        class Router { query() {} idle() {} } new Users().list.call(new Router());`,
+    },
+    ["Router.idle"],
+  ],
+  [
+    "Array's own factories make instances of its subclass",
+    { "src/main.ts": "class List extends Array { first() {} idle() {} } List.from([1]).first();" },
+    ["List.idle"],
+  ],
+])("%s", async (_name, files, dead) => {
+  expect(await orphansOf(files)).toEqual(dead);
+});

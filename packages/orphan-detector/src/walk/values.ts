@@ -54,6 +54,7 @@ export const LIST_METHOD: Unknown = { kind: "listMethod" };
 
 const PACKAGE: External = { kind: "external", isPlatform: false, isPlainBase: false };
 const PLAIN_CLASS: External = { kind: "external", isPlatform: true, isPlainBase: true };
+export const ARRAY: External = { ...PLAIN_CLASS };
 export const PLATFORM: External = { kind: "external", isPlatform: true, isPlainBase: false };
 export const EVENT_EMITTER: External = { kind: "external", isPlatform: true, isPlainBase: true };
 
@@ -62,7 +63,7 @@ export const ONLY_ANY: Values = [ANY];
 /** A value of unknown external origin, which may be an object of ours that is handed back. */
 export const ANY_EXTERNAL: Values = [ANY, PACKAGE];
 
-const PLAIN_GLOBAL = /^(\w*Error|Object|Array|(Weak)?(Map|Set)|EventTarget|(Custom)?Event)$/;
+const PLAIN_GLOBAL = /^(\w*Error|Object|(Weak)?(Map|Set)|EventTarget|(Custom)?Event)$/;
 const PLATFORM_GLOBAL =
   /^(process|console|Buffer|JSON|Math|Date|Promise|RegExp|String|Number|Symbol|Intl|URL\w*|Text\w+coder|Abort\w+|fetch|Re(quest|sponse)|Headers|document|performance|crypto|import\.meta|queueMicrotask|clear\w+|\w+Array|\w+Stream)$/;
 
@@ -71,6 +72,7 @@ const PASSIVE_PACKAGE =
   /^(react|fs-extra|graceful-fs|glob|fast-glob|globby|tinyglobby|chokidar|rimraf|mkdirp|pathe|upath)$/;
 
 export function globalValues(name: string): Values {
+  if (name === "Array") return [ARRAY];
   if (PLAIN_GLOBAL.test(name)) return [PLAIN_CLASS];
   return PLATFORM_GLOBAL.test(name) ? [PLATFORM] : ANY_EXTERNAL;
 }

@@ -14,6 +14,7 @@ import { Loads } from "./loads.js";
 import { LANGUAGE_CALLS, PLAIN_BASE_CALLS, STREAM_HOOKS } from "./protocols.js";
 import { TypeUses } from "./type-uses.js";
 import { followUses, type Solvers } from "./uses.js";
+import { ARRAY } from "./values.js";
 
 export interface Root {
   node: Node;
@@ -166,6 +167,8 @@ export class Walk {
     const { hierarchy } = this.evaluator;
     const { members, externalBases } = hierarchy.shapeOf(node);
     if (node.unit.kind === "class") this.#graph.addLiveClass(node);
+    // `from`, `of` and `filter` make instances of a subclass of Array out of sight.
+    if (externalBases.includes(ARRAY)) this.#solvers.escapes.escapeValue(node);
     const inherited =
       externalBases.length > 0 ? PLAIN_BASE_CALLS : node.unit.kind === "function" ? STREAM_HOOKS : [];
     for (const name of [...LANGUAGE_CALLS, ...inherited])

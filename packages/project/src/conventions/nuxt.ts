@@ -7,7 +7,7 @@ export const nuxt: Convention = {
   config: "nuxt.config",
   files: [
     "{,app/,src/}{app,error,app.config,router.options}",
-    "{,app/,src/}{pages,layouts,middleware,plugins,composables,utils,components,stores,modules}/**",
+    "{,app/,src/}{pages,layouts,middleware,plugins,composables,utils,components,store,stores,modules}/**",
     "{server,shared}/**",
   ],
 };

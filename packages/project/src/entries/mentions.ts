@@ -34,6 +34,8 @@ const EXTENSIONLESS_RUN = new RegExp(
 );
 /** AWS Lambda's `handler: src/jobs.run` names a file and one of its exports. */
 const HANDLER = /\b[hH]andler["']?\s*[:=]\s*["']?([\w./-]+)\.\w+/g;
+/** Settings often leave the extension out, as Expo's `plugins: ["./plugins/with-theme"]` does. */
+const QUOTED_MODULE = /["'](\.\.?\/(?:[\w.@-]+\/)*[\w-]+)["']/g;
 const COMMENT_LINE = /^\s*(#|\/\/)/;
 const CHANGE_OF_DIRECTORY = /(\(\s*)?\b(cd|pushd)\s/;
 /** How far back from a path the text is read. A minified file is one line, so a line is no bound. */
@@ -47,6 +49,13 @@ export function sourcePathsIn(text: string): { path: string; offset: number }[] 
     while (offset > 0 && index - offset < MAX_PATH_LENGTH && PATH_CHARACTER.test(text[offset - 1]!)) offset--;
     return offset === index ? [] : { path: text.slice(offset, index + extension.length), offset };
   });
+}
+
+/** The relative paths without an extension that stand in quotes. Only in a tool's settings do they tell much. */
+export function quotedModulesIn(text: string): string[] {
+  return [...text.matchAll(QUOTED_MODULE)]
+    .filter(({ index }) => !COMMENT_LINE.test(lineBefore(text, index)))
+    .map(([, path]) => path!);
 }
 
 /** This searches the text, since a command may stand in any format: JSON, YAML, a Dockerfile, a service file. */

@@ -1,7 +1,7 @@
 // Finds development code at a path that does not say so: what tools run, and what that imports.
 import { specifiersIn } from "#source";
 import { derive, HANDWRITTEN, type Derivation } from "../cache/derive.js";
-import { mentionsIn } from "../entries/mentions.js";
+import { mentionsIn, quotedModulesIn } from "../entries/mentions.js";
 import { folderOf, joinPath, nameOf } from "../paths.js";
 import type { Project } from "../project.js";
 import { isToolConfig, wordsIn } from "./names.js";
@@ -9,6 +9,11 @@ import { topFolderOf, type Exemption, type FileUsage } from "./usage.js";
 
 /** Top-level folders in which a program is a developer's tool, even if production loads the file beside it. */
 const TOOL_FOLDERS = ["extra", "hack", "ops", "misc", "etc", "dev", "build", "tooling"];
+
+/** Whether a folder at the top of a package may be for developers. An agent's own tools may lie in `tools` too. */
+export function isToolFolder(folder: string): boolean {
+  return [...TOOL_FOLDERS, "tools"].includes(nameOf(folder));
+}
 
 /** A file that has one of these words in its name, and that a tool's configuration names, is that tool's. */
 const SETUP_WORDS = ["setup", "teardown", "mock", "mocks", "shim", "shims", "polyfill", "polyfills", "env"];
@@ -20,7 +25,7 @@ const SCRIPT_PATHS: Derivation<{ imports: string[]; named: string[] }> = {
   make: (files) =>
     files.map(({ text }) => {
       const imports = new Set(specifiersIn(text));
-      const named = new Set(mentionsIn(text).map(({ path }) => path));
+      const named = new Set([...mentionsIn(text).map(({ path }) => path), ...quotedModulesIn(text)]);
       return { imports: [...imports], named: [...named].filter((path) => !imports.has(path)) };
     }),
 };

@@ -1,6 +1,6 @@
 // What the text of a script, a configuration or a template says of source files. It is searched, never parsed.
 import { derive, HANDWRITTEN, type Derivation } from "../cache/derive.js";
-import { mentionsIn, type Mention } from "../entries/mentions.js";
+import { mentionsIn, quotedModulesIn, type Mention } from "../entries/mentions.js";
 import type { Tree } from "../tree.js";
 
 export interface TextImport {
@@ -35,20 +35,27 @@ const TOOL_TEXT: Derivation<ToolText> = {
     })),
 };
 
-/** The same without `strings`, of which code in other languages has many that nothing needs. */
-const NAMED_FILES: Derivation<Pick<ToolText, "imports" | "mentions">> = {
+interface NamedFiles extends Pick<ToolText, "imports" | "mentions"> {
+  quotedModules: string[];
+}
+
+/** Without `strings`, of which code in other languages has many that nothing needs. */
+const NAMED_FILES: Derivation<NamedFiles> = {
   name: "named",
   upTo: HANDWRITTEN,
-  make: (files) => files.map(({ text }) => ({ imports: importsIn(text), mentions: mentionsIn(text) })),
+  make: (files) =>
+    files.map(({ text }) => ({
+      imports: importsIn(text),
+      mentions: mentionsIn(text),
+      quotedModules: quotedModulesIn(text),
+    })),
 };
 
 export const readToolTexts = (tree: Tree, paths: readonly string[]): Promise<Map<string, ToolText>> =>
   derive(tree, paths, TOOL_TEXT);
 
-export const readNamedFiles = (
-  tree: Tree,
-  paths: readonly string[],
-): Promise<Map<string, Pick<ToolText, "imports" | "mentions">>> => derive(tree, paths, NAMED_FILES);
+export const readNamedFiles = (tree: Tree, paths: readonly string[]): Promise<Map<string, NamedFiles>> =>
+  derive(tree, paths, NAMED_FILES);
 
 function importsIn(text: string): TextImport[] {
   return Array.from(text.matchAll(IMPORT), ([, list, specifier]) => ({

@@ -58,7 +58,9 @@ export async function findToolUses(project: Project, scripts: readonly string[])
   }
   const byName = fileFinder(project);
   const uses: ToolUse[] = [];
-  for (const [tool, { imports, mentions }] of await readNamedFiles(project, [...kinds.keys()])) {
+  for (const [tool, { imports, mentions, quotedModules }] of await readNamedFiles(project, [
+    ...kinds.keys(),
+  ])) {
     const kind = kinds.get(tool)!;
     const imported = new Set<string>();
     for (const { specifier, names } of imports) {
@@ -67,7 +69,9 @@ export async function findToolUses(project: Project, scripts: readonly string[])
         uses.push({ tool, kind, file, how: "imported", ...(names && { names }) });
       }
     }
-    for (const mention of mentions.filter(({ path }) => !path.includes("*"))) {
+    const quoted = kind === "config" || kind === "settings" ? quotedModules : [];
+    const named = [...mentions, ...quoted.map((path) => ({ path, how: "named" as const }))];
+    for (const mention of named.filter(({ path }) => !path.includes("*"))) {
       const found = resolveMention(project, mention, tool);
       // Code may build a path from parts, so only its end is there to read.
       const files = found.length === 0 && kind !== "settings" ? byName(mention.path) : found;

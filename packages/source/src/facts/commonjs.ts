@@ -41,7 +41,8 @@ export function readDeclaringAssignment(reader: Reader, node: ts.BinaryExpressio
     names.push(name);
   }
   if (names.length === 0) return readFunctionProperty(reader, node);
-  reader.facts.style = "commonjs";
+  // At the top of a CommonJS file, and so in its arrow functions, `this` is `exports`.
+  reader.self = ownModule(reader);
   if (value.kind === Kind.VoidExpression) return true;
   const name = names.find((it) => it !== WHOLE_EXPORT);
   if (name === undefined) exportWhole(reader, node, value);

@@ -27,6 +27,7 @@ export function readFunction(reader: Reader, node: ts.FunctionLikeDeclaration, o
   reader.frame = inner;
   reader.inPath = false;
   if (node.kind !== Kind.ArrowFunction) reader.self = options.self ?? UNKNOWN;
+  if (node.parameters.some(declaresThis)) reader.self = reader.union(reader.self, UNKNOWN);
   reader.enterScope();
   bindTypeParameters(reader, node.typeParameters, signature);
   if (node.kind === Kind.FunctionExpression && node.name) reader.bind(node.name.text).term = UNKNOWN;
@@ -56,13 +57,16 @@ export function widen(reader: Reader, term: Term): Term {
   return reader.isTyped && hasOrigin(term) ? reader.term(Op.widened, term) : reader.union(term, UNKNOWN);
 }
 
+const declaresThis = ({ name }: ts.ParameterDeclaration): boolean =>
+  isIdentifier(name) && name.text === "this";
+
 function readParameters(
   reader: Reader,
   all: readonly ts.ParameterDeclaration[],
   { unit, argument, onParameter }: Options,
   signature: Term[] | undefined,
 ): void {
-  const parameters = all.filter(({ name }) => !isIdentifier(name) || name.text !== "this");
+  const parameters = all.filter((it) => !declaresThis(it));
   for (const { name } of parameters) for (const part of namesIn(name)) reader.bind(part);
   parameters.forEach((parameter, position) => {
     for (const modifier of parameter.modifiers ?? []) reader.read(modifier);
