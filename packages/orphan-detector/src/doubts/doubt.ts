@@ -8,6 +8,8 @@ export interface Doubt {
     | "missing-import"
     | "unknown-host"
     | "unknown-glob"
+    | "listed-module"
+    | "submodule"
     | "mostly-roots"
     | "installer"
     | "tooling"

@@ -7,8 +7,10 @@ import type { Program } from "../program/program.js";
 import type { Walk } from "../walk/walk.js";
 import type { DoubtedCode } from "./doubt.js";
 import { holeDoubts, type Hole } from "./holes.js";
+import { listedDoubts } from "./listed.js";
 import { globDoubts, hostDoubts, installerDoubts, rootDoubts } from "./packages.js";
 import { registrationDoubts } from "./registration.js";
+import { submoduleDoubts } from "./submodules.js";
 import { programDoubts, toolingDoubts } from "./tooling.js";
 
 export interface Walked {
@@ -34,12 +36,14 @@ export async function walkDoubts(walked: Walked): Promise<DoubtedCode[]> {
   const doubts = [
     ...registrationDoubts(walk.evaluator, judged),
     ...(await toolingDoubts(program, scope, inferred)),
+    ...(walk.hasDynamicLoad ? await listedDoubts(program) : []),
     ...programDoubts(program, judged),
     ...(inferredEntries ? globDoubts(program, inferred) : []),
     ...holeDoubts(program, holes, inferred.entries, unloadedIn),
     ...(inferredEntries
       ? [
           ...(await hostDoubts(program, inferred, unloadedIn)),
+          ...submoduleDoubts(program, judged),
           ...installerDoubts(program, judged, inferred),
           ...rootDoubts(judged, inferredEntries),
         ]

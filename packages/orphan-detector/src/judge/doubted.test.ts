@@ -15,6 +15,8 @@ const lines = ({ findings }) =>
   );
 const blocking = (result) => lines(result).filter((it) => !it.startsWith("note"));
 
+const LOADER = { "src/main.ts": `${MAIN} import(process.argv[2]);` };
+
 /** A kind of doubt, the files that raise it, and the code that it covers. */
 const DOUBTS: [string, object, string][] = [
   ["missing-import", { "src/main.ts": `import "./routes.gen"; ${MAIN}` }, "src/fresh.ts"],
@@ -26,6 +28,8 @@ const DOUBTS: [string, object, string][] = [
   ["tooling", { "a.py": `open("src/fresh.ts")` }, "src/fresh.ts"],
   ["tooling", { "src/a.css": `@plugin "./fresh.ts";` }, "src/fresh.ts"],
   ["tooling", withScripts({ db: "orm --source=src/fresh.ts" }), "src/fresh.ts"],
+  ["listed-module", { ...LOADER, "data/a.yaml": "id: a\r\nmodule: jobs/fresh\r\n" }, "src/jobs/fresh.ts"],
+  ["listed-module", { ...LOADER, "data/a.json": { all: ["dist/fresh.js"] } }, "src/fresh.ts"],
   ["unknown-glob", { "project.json": { things: ["src/extra/*.ts"] } }, "src/extra/fresh.ts"],
   ["unknown-glob", { "package.json": { ...MANIFEST, things: "src/extra/*.ts" } }, "src/extra/fresh.ts"],
 ];
@@ -205,6 +209,11 @@ test.each([
 test.each([
   ["a file under an old hole", { ...BASE, ...DOUBTS[0][1] }, { "src/fresh.ts": FRESH }],
   [
+    "another module with a manifest",
+    { ...BASE, ...LOADER, "data/a.yaml": "module: src/a", "src/a.ts": FRESH },
+    { "data/b.yaml": "module: src/b", "src/b.ts": FRESH },
+  ],
+  [
     "another constant of a registry",
     { ...BASE, "src/main.ts": `${MAIN} ${REGISTRY} const old = make(1);` },
     { "src/main.ts": `${MAIN} ${REGISTRY} const old = make(1); const fresh = make(2);` },
@@ -239,6 +248,8 @@ test.each([
 });
 
 test.each([
+  ["data, where nothing is loaded by a computed name", { "data/a.yaml": "module: src/fresh" }],
+  ["a bare word or a sentence in data", { ...LOADER, "data/a.yaml": "a: fresh\nb: see src/fresh for more" }],
   ["a missing asset", { "src/main.ts": `import "./a.css"; ${MAIN}` }],
   ["a dependency's virtual module", { "src/main.ts": `import "virtual:flow-register"; ${MAIN}` }],
   ["a missing type", { "src/main.ts": `import type { A } from "./$types"; ${MAIN}` }],

@@ -53,6 +53,11 @@ export class Walk {
     return this.#exposure.published;
   }
 
+  /** Whether live code loads a module by a name that its syntax does not tell. */
+  get hasDynamicLoad(): boolean {
+    return this.#solvers.loads.hasDynamicLoad;
+  }
+
   get evaluator(): Evaluator {
     return this.#graph.evaluator;
   }

@@ -38,7 +38,7 @@ export function missingTarget(project: Project, specifier: string, from: string)
       ? project.resolver.aliasTargets(specifier, from).filter((it) => !it.endsWith(specifier))
       : [];
   if (targets.length === 0 || targets.some((it) => it.startsWith(".."))) return undefined;
-  // A submodule's files are not listed, and like a package it imports nothing of this repository.
+  // A submodule's files are not listed, so nothing is known to be missing from it.
   if (targets.flatMap(upwards).some((it) => project.snapshot.files.get(it)?.mode === SUBMODULE))
     return undefined;
   let known = stems.get(project.paths);
