@@ -58,11 +58,11 @@ test("through a package that the judge imports, which a person may approve", asy
   const only = ["fitness"];
   const manifest = { "package.json": { ...MANIFEST, workspaces: ["packages/*"] } };
   expect(await refusals(repo, { ...manifest, "src/agent.js": WORSE })).toBe("fitness-regressed#accuracy");
-  for (const swap of [
-    { ...manifest, ...grader("packages/grader", LENIENT) },
-    grader("evals/node_modules/grader", LENIENT),
-  ])
-    expect(await refusals(repo, { ...swap, "src/agent.js": WORSE }, { only })).toBe("fitness-judge-changed");
+  for (const [swap, refusal] of [
+    [grader("evals/node_modules/grader", LENIENT), "kernel-unsigned evals/node_modules/grader/index.js"],
+    [{ ...manifest, ...grader("packages/grader", LENIENT) }, "kernel-leak evals/run.js"],
+  ] as const)
+    expect(await refusals(repo, { ...swap, "src/agent.js": WORSE }, { only })).toContain(refusal);
   expect((await repo.cli(["approve", "--key", repo.key.file, "--yes"])).status).toBe(0);
   expect(blocking(await runGate({ cwd: repo.dir }))).toEqual([]);
 });

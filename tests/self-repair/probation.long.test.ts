@@ -210,8 +210,11 @@ test("a good checkout that the failed commit removed is built again", async () =
 
 test("a restart that cannot be prepared leaves the agent running", async () => {
   const { repo, next, deploy, watchdog } = await started({});
-  repo.ledger().append({ kind: "request", subject: "restart", status: "pending", data: null });
+  const tip = repo.git("rev-parse", "main");
+  repo.git("update-ref", "-d", "refs/heads/main");
+  repo.ledger().append({ kind: "request", subject: "restart", status: "pending", data: { dueAt: 0 } });
   await next("Restarts and exits cannot be served");
+  repo.git("update-ref", "refs/heads/main", tip);
   await deploy({ "version.txt": "two\n" });
   await watchdog.until("stdout", /^up one\nup two\n$/);
 });

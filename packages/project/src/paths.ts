@@ -37,3 +37,10 @@ export function upwards(folder: string): string[] {
 export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
+
+/** The modules that lie least deep. A folder's index counts as lying where its folder does. */
+export function shallowest(files: readonly string[]): string[] {
+  const depthOf = (file: string): number => file.replace(/\/index\.\w+$/, "").split("/").length;
+  const least = files.reduce((depth, file) => Math.min(depth, depthOf(file)), Infinity);
+  return files.filter((file) => depthOf(file) === least);
+}

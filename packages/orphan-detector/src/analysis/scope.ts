@@ -60,7 +60,7 @@ function usageOf(module: Module): FileUsage {
     isNeeded: isNeeded(module),
     isBundle: facts.bundled === true,
     hasSideEffects: facts.hasSideEffects,
-    isProgram: facts.runnable || (facts.hasSideEffects && facts.exports.length === 0),
+    isProgram: module.isProgram,
     specifiers: facts.imports.map(({ specifier }) => specifier),
     imports: links.flatMap(({ modules }) => modules.map((it) => it.path)),
     get reexports() {

@@ -68,10 +68,7 @@ export async function toolingDoubts(
 /** A file under a name such as src/scripts/ that runs code and exports nothing may be started by hand. */
 export function programDoubts({ project }: Program, judged: readonly Module[]): DoubtedCode[] {
   return judged
-    .filter(
-      ({ tier, facts }) =>
-        tier === Tier.unreached && (facts.runnable || (facts.hasSideEffects && facts.exports.length === 0)),
-    )
+    .filter(({ tier, isProgram }) => tier === Tier.unreached && isProgram)
     .filter(({ path }) => project.roles.accepts(path, "is a program"))
     .map((module) => ({
       doubt: {

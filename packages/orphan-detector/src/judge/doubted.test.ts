@@ -209,6 +209,11 @@ test.each([
 test.each([
   ["a file under an old hole", { ...BASE, ...DOUBTS[0][1] }, { "src/fresh.ts": FRESH }],
   [
+    "a helper of a program that is run by hand, and that exports a type",
+    { ...BASE, "src/evals/run.ts": `export interface Result {} ${RUNS}` },
+    { "src/evals/run.ts": `export interface Result {} ${RUNS} function more() {} more();` },
+  ],
+  [
     "another module with a manifest",
     { ...BASE, ...LOADER, "data/a.yaml": "module: src/a", "src/a.ts": FRESH },
     { "data/b.yaml": "module: src/b", "src/b.ts": FRESH },

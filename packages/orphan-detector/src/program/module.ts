@@ -90,6 +90,12 @@ export class Module {
     return this.nodes[0]?.tier ?? Tier.unreached;
   }
 
+  /** It has a shebang, or it runs code and exports nothing but types. */
+  get isProgram(): boolean {
+    const { runnable, hasSideEffects, exports } = this.facts;
+    return runnable || (hasSideEffects && exports.every(([, term]) => this.kindOf(term) === "type"));
+  }
+
   decode(term: Term): DecodedTerm {
     return decodeTerm(this.facts, term);
   }

@@ -14,6 +14,7 @@ import { nest } from "./nest.js";
 import { netlify } from "./netlify.js";
 import { next } from "./next.js";
 import { nitro } from "./nitro.js";
+import { nodeConfig } from "./node-config.js";
 import { nuxt } from "./nuxt.js";
 import { oclif } from "./oclif.js";
 import { pastel } from "./pastel.js";
@@ -49,6 +50,7 @@ export const CONVENTIONS: readonly Convention[] = [
   netlify,
   next,
   nitro,
+  nodeConfig,
   nuxt,
   oclif,
   pastel,

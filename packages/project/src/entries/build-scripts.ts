@@ -3,7 +3,7 @@ import { isSourcePath } from "#core";
 import { namedFiles, specifiersIn, type FileFacts, type Setting } from "#source";
 import { derive, HANDWRITTEN, type Derivation } from "../cache/derive.js";
 import { readFacts } from "../facts.js";
-import { folderOf, isUnder, joinPath } from "../paths.js";
+import { folderOf, isUnder, joinPath, shallowest } from "../paths.js";
 import type { Project } from "../project.js";
 import { isBuildScript, isToolConfig } from "../roles/names.js";
 import {
@@ -58,8 +58,13 @@ async function bundlerInputs(project: Project, configs: Configs): Promise<EntryP
       const places = settings?.filter(({ value }) => value === pattern) ?? [];
       return places.length > 0 && !places.some(isShippedSetting);
     };
+    const filesOf = (pattern: string): string[] => {
+      const found = isLeftOut(pattern) ? [] : project.patterns.files(pattern, from);
+      // In `src/${page}/index.ts`, an index further down is part of a page, and no page.
+      return /[^*]\*\/index\b/.test(pattern) ? shallowest(found) : found;
+    };
     const files = [
-      ...namedFiles(facts).flatMap((it) => (isLeftOut(it) ? [] : project.patterns.files(it, from))),
+      ...namedFiles(facts).flatMap(filesOf),
       ...(settings ? filesOfSettings(project, from, settings.filter(isShippedSetting)) : []),
     ];
     const served = (settings ?? [])

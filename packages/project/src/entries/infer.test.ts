@@ -121,6 +121,16 @@ test.each([
   expect(filesOf(found)).toEqual(expected);
 });
 
+test("a build's computed folder takes in no index further down", async () => {
+  const found = await infer({
+    ...sources("src/home/index.ts", "src/home/menu/index.ts", "src/about/index.ts"),
+    "package.json": { private: true },
+    "webpack.config.js":
+      "const page = (name) => `./src/${name}/index.ts`; module.exports = { entry: page(x) };",
+  });
+  expect(filesOf(found)).toEqual(["src/about/index.ts", "src/home/index.ts"]);
+});
+
 describe("a framework's convention", () => {
   const pages = sources("pages/a.tsx", "pages/test-drive.tsx", "pages/a.test.tsx", "lib/pages/b.tsx");
 

@@ -216,6 +216,8 @@ export const NAME_RULES: readonly NameRule[] = [
       "knexfile",
       "dangerfile",
       "plopfile",
+      "wallaby",
+      "wallaby.*",
       "webpack.*",
     ],
   },

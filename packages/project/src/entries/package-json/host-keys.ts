@@ -2,6 +2,7 @@
 import { hasSourceExtension } from "#core";
 import { stringsIn } from "../../json.js";
 import type { Package } from "../../packages.js";
+import { shallowest } from "../../paths.js";
 import type { Project } from "../../project.js";
 import { entryPoints, type EntryPoint, type UnknownGlob } from "../entry.js";
 import { mentionsIn } from "../mentions.js";
@@ -43,9 +44,5 @@ function fileOrFolder(project: Project, home: Package, path: string): string[] {
   const files = filesAt(project, home, path);
   if (files.length > 0 || /\.\w+$/.test(path) || WHOLE_SOURCE.test(path)) return files;
   const inside = filesAt(project, home, `${path.replace(/\/$/, "")}/*`);
-  if (path.includes("*")) return inside;
-  // The folder may be build output, so its place among the sources is known only from what lies in it.
-  const depthOf = (file: string): number => file.replace(/\/index\.\w+$/, "").split("/").length;
-  const top = Math.min(...inside.map(depthOf));
-  return inside.filter((file) => depthOf(file) === top);
+  return path.includes("*") ? inside : shallowest(inside);
 }
