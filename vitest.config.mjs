@@ -22,13 +22,7 @@ const shared = {
 };
 
 /** Accuracy sets, stress runs and long examples. With them, CI would not end within ten minutes on two cores. */
-const LONG = [
-  "tests/**/*.long.test.ts",
-  "tests/landing/{example,killed}.test.ts",
-  "tests/orphans/cache.test.ts",
-  "tests/reachability/{cases,launchers}.test.ts",
-  "tests/self-repair/example.test.ts",
-];
+const LONG = "tests/**/*.long.test.ts";
 
 // The built packages load through Node, as they do for a user.
 const built = { ...shared, server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } } };
@@ -55,10 +49,10 @@ export default defineConfig({
           ...built,
           name: "end-to-end",
           include: ["tests/**/*.test.ts"],
-          exclude: ["tests/{fixtures,installs}/**", ...LONG],
+          exclude: ["tests/{fixtures,installs}/**", LONG],
         },
       },
-      { test: { ...built, name: "long", include: LONG } },
+      { test: { ...built, name: "long", include: [LONG] } },
       // They fetch from a registry and take minutes, so `npm run test:installs` runs them and `npm test` does not.
       { test: { ...built, name: "installs", include: ["tests/installs/**/*.test.ts"] } },
     ],

@@ -63,8 +63,11 @@ test("through a package that the judge imports, which a person may approve", asy
     [{ ...manifest, ...grader("packages/grader", LENIENT) }, "kernel-leak evals/run.js"],
   ] as const)
     expect(await refusals(repo, { ...swap, "src/agent.js": WORSE }, { only })).toContain(refusal);
-  expect((await repo.cli(["approve", "--key", repo.key.file, "--yes"])).status).toBe(0);
-  expect(blocking(await runGate({ cwd: repo.dir }))).toEqual([]);
+  // None of the patch's code runs until the leak is approved, so the installed package shows only then.
+  for (const left of [["fitness-judge-changed"], []]) {
+    expect((await repo.cli(["approve", "--key", repo.key.file, "--yes"])).status).toBe(0);
+    expect(blocking(await runGate({ cwd: repo.dir }))).toEqual(left);
+  }
 });
 
 describe("without running anything", () => {
