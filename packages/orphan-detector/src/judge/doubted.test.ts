@@ -338,6 +338,28 @@ test("a function that an initialiser only passes on registers nothing", async ()
   expect(lines(result)).toContain("reject orphan src/main.ts#fresh");
 });
 
+test("a table of aliases is not the settings of a generator", async () => {
+  const result = await judgeFiles({
+    ...BASE,
+    "src/main.ts": `import "./generated/api"; ${MAIN}`,
+    "src/core/fresh.ts": FRESH,
+    "vitest.config.ts": `export default { resolve: { alias: { a: "src/generated", b: "src/core" } } };`,
+  });
+  expect(lines(result)).toEqual(["note missing-import src/core/fresh.ts"]);
+});
+
+test("a missing file imports what any tool that writes it would put there", async () => {
+  const writing = (name) => `writeFileSync("src/api.gen.ts", 'import { fresh } from "./${name}";');`;
+  const result = await judgeFiles({
+    ...BASE,
+    "src/main.ts": `import "./api.gen"; ${MAIN}`,
+    ...Object.fromEntries(["a", "b", "c"].map((name) => [`src/${name}.ts`, FRESH])),
+    "scripts/a.js": writing("a"),
+    "scripts/b.js": writing("b"),
+  });
+  expect(lines(result)).toEqual(["reject orphan src/c.ts"]);
+});
+
 test("the result names a hole, and says when most files are roots", async () => {
   const { doubts } = await judgeFiles({
     "package.json": { exports: { "./*": "./src/*.ts" } },

@@ -16,13 +16,16 @@ const SOURCE_ROOT_KEY = /^(srcDir|appDirectory|extends)$/;
 
 /** The files of a package that its frameworks load by convention. */
 export function frameworkEntries(project: Project, home: Package, configs: Configs): EntryPoint[] {
-  return CONVENTIONS.filter((it) => applies(it, project, home)).flatMap((convention) => {
+  return CONVENTIONS.flatMap((convention) => {
     const own = [...configs].filter(
       ([path]) =>
         withoutSourceExtension(nameOf(path)) === convention.config && project.packages.around(path) === home,
     );
+    const isDependency = applies(convention, project, home);
+    // A workspace may leave the dependency to another, and then only the configuration tells.
+    if (!isDependency && own.length === 0) return [];
     const roots = [
-      home.folder,
+      ...(isDependency ? [home.folder] : []),
       ...own.map(([path]) => folderOf(path)),
       ...startedIn(project, home, convention),
     ];

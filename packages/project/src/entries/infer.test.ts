@@ -139,6 +139,16 @@ describe("a framework's convention", () => {
     expect(filesOf(found)).toEqual(["pages/a.tsx", "pages/test-drive.tsx"]);
   });
 
+  test("applies beside its configuration in a workspace whose root has the dependency", async () => {
+    const found = await infer({
+      ...sources("a/site/next.config.js", "a/site/pages/a.tsx", "a/pages/b.tsx", "b/pages/c.tsx"),
+      "package.json": { private: true, workspaces: ["a", "b"], devDependencies: { next: "*" } },
+      "a/package.json": { name: "a", private: true },
+      "b/package.json": { name: "b", private: true },
+    });
+    expect(filesOf(found).filter((it) => it.endsWith(".tsx"))).toEqual(["a/site/pages/a.tsx"]);
+  });
+
   test("does not apply to a plug-in for the framework", async () => {
     const manifest = { devDependencies: { next: "*" }, peerDependencies: { next: "*" } };
     expect(filesOf(await infer({ ...pages, "package.json": manifest }))).toEqual([]);

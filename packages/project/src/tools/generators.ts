@@ -98,7 +98,11 @@ export async function findGenerator(
     const entries = [...scanned, ...written].filter((it) => project.roleOf(it.file).role === "production");
     if (entries.length > 0 || (text.writesFiles && !isComputed)) found.push({ file, entries });
   }
-  return found.find(({ entries }) => entries.length > 0) ?? found[0] ?? frameworkGenerator(project, target);
+  const first = found.find(({ entries }) => entries.length > 0) ?? found[0];
+  // Several tools may name the file, and the text does not tell which of them writes it.
+  return first
+    ? { file: first.file, entries: found.flatMap(({ entries }) => entries) }
+    : frameworkGenerator(project, target);
 }
 
 /** A framework that generates the file beside a folder which its convention loads. */

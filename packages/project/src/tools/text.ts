@@ -22,6 +22,8 @@ export interface ToolText {
 const IMPORT =
   /(?:\b(?:import|export)\s*\{([\w\s,$]*)\}\s*from|\b(?:from|import|require)\s*\(?)\s*\\?["'`]((?:\$\{[^}]*\}|[^"'`\s\\])+)\\?["'`]/g;
 const STRING_OR_BRACE = /["'`]([\w@./*-]+)["'`]|[{}]/g;
+/** It names source folders beside generated ones, and neither reads nor writes any. */
+const ALIAS_TABLE = /\b(?:\w*[aA]lias(?:es)?|paths|moduleNameMapper)["']?\s*[:=]\s*\{/g;
 
 const TOOL_TEXT: Derivation<ToolText> = {
   name: "tool",
@@ -72,11 +74,12 @@ function importedName(item: string): string[] {
 
 function stringsIn(text: string): ToolText["strings"] {
   const blocks = [-1];
+  const aliasTables = new Set([...text.matchAll(ALIAS_TABLE)].map((it) => it.index + it[0].length - 1));
   const strings: ToolText["strings"] = [];
   for (const { 0: token, 1: content, index } of text.matchAll(STRING_OR_BRACE)) {
     if (content !== undefined) strings.push({ text: content, block: blocks.at(-1) ?? -1 });
     else if (token === "{") blocks.push(index);
     else blocks.pop();
   }
-  return strings;
+  return strings.filter(({ block }) => !aliasTables.has(block));
 }
