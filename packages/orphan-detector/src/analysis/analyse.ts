@@ -9,11 +9,12 @@ import {
   isToolFolder,
   topFolderOf,
 } from "#project";
+import { Flag } from "#source";
 import { rootsAt, type DoubtedCode } from "../doubts/doubt.js";
 import { walkDoubts } from "../doubts/find.js";
 import { findHoles, type Hole } from "../doubts/holes.js";
 import { declarationsOf, exportNamed } from "../program/exports.js";
-import { Tier, type Node } from "../program/module.js";
+import { Tier, type Module, type Node } from "../program/module.js";
 import { Program } from "../program/program.js";
 import type { Evaluator } from "../walk/evaluate.js";
 import { Walk } from "../walk/walk.js";
@@ -120,7 +121,10 @@ async function walkFromEntries(
     node: modules.get(file)!.node(0),
     open,
   });
-  const isPublished = ({ kind }: EntryPoint): boolean => kind === "api" && isApplication;
+  // A start script may name a library's own index, which does nothing when it is run. Its exports are then the product.
+  const idle = entries.filter(({ file, kind }) => kind === "program" && !runsCode(modules.get(file)!));
+  const isPublished = ({ file, kind }: EntryPoint): boolean =>
+    kind === "api" && isApplication && !idle.some((it) => it.file === file);
   const published = entries.filter(isPublished);
   for (const { file } of published) walk.published.add(modules.get(file)!);
   for (const { file, kind } of entries) if (kind === "hosted") walk.published.delete(modules.get(file)!);
@@ -158,6 +162,10 @@ async function walkFromEntries(
     Tier.api,
   );
   return chores;
+}
+
+function runsCode({ facts }: Module): boolean {
+  return facts.runnable || facts.hasSideEffects || facts.units.some(({ flags }) => flags & Flag.runsOnLoad);
 }
 
 /** Finds the holes. Where entry points are inferred, what a hole's generator names is added to them, and walked. */

@@ -111,3 +111,14 @@ test.each([
   const base = { [config]: config.endsWith(".json") ? "{}" : "export default {};" };
   expect(await severitiesOf(base, edits)).toEqual([expected]);
 });
+
+test.each([
+  ["does nothing when it is run", "", []],
+  ["starts the program", "console.log(1);", ["review public-api-only src/main.ts"]],
+])("a new export of a published start script that %s", async (_name, code, expected) => {
+  const base = {
+    "package.json": { ...manifest(), private: false, main: "src/main.ts" },
+    "src/main.ts": `export { greet } from "./greet"; ${code}`,
+  };
+  expect(await severitiesOf(base, { "src/main.ts": base["src/main.ts"] + FRESH })).toEqual(expected);
+});
