@@ -342,3 +342,32 @@ test.each([
 ])("%s", async (_name, files, dead) => {
   expect(await orphansOf(files)).toEqual(dead);
 });
+
+test("a namespace is a type while all in it is, at any depth", async () => {
+  const source = `export namespace A { export namespace B.C { export type T = 1; } }
+    export namespace D { export namespace E { export const value = 1; } }`;
+  expect(await orphansOf({ "src/main.ts": source })).toEqual(["D"]);
+});
+
+test.each([
+  [
+    "minified code",
+    range(99)
+      .map((at) => `function f${at}(){return ${at}}`)
+      .join(""),
+    [],
+  ],
+  [
+    "esbuild's renamed helpers",
+    "var a=Object.defineProperty;var b=Object.getOwnPropertyNames;function f(){}",
+    [],
+  ],
+  ["a long string", `console.log("${"a;".repeat(2000)}");\nfunction f() {}`, ["f"]],
+  [
+    "a minified snippet among other code",
+    `console.log("${"var a;".repeat(200)}");\nfunction f() {}${"\n// A comment.".repeat(200)}`,
+    ["f"],
+  ],
+])("a file that holds %s", async (_name, text, dead) => {
+  expect(await orphansOf({ "src/main.ts": 'import "./a.js";', "src/a.js": text })).toEqual(dead);
+});

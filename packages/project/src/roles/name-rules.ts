@@ -176,6 +176,7 @@ export const NAME_RULES: readonly NameRule[] = [
       "example",
       "examples",
       "samples",
+      "cookbook",
       "demo",
       "demos",
       "playground",

@@ -118,9 +118,7 @@ function readNamespace(reader: Reader, node: ts.ModuleDeclaration): void {
   if (hasModifier(node, Kind.DeclareKeyword)) return;
   const name = node.name.text;
   const statements = node.body?.kind === Kind.ModuleBlock ? node.body.statements : [];
-  const isType = ({ kind }: ts.Node): boolean =>
-    kind === Kind.InterfaceDeclaration || kind === Kind.TypeAliasDeclaration;
-  const index = reader.declare("object", statements.every(isType) ? undefined : name, node);
+  const index = reader.declare("object", holdsOnlyTypes(node) ? undefined : name, node);
   const unit = Object.assign(reader.facts.units[index]!, { members: [] });
   if (statements.some(({ kind }) => kind === Kind.ExpressionStatement))
     unit.flags |= Flag.runsOnLoad | Flag.keptForEffect;
@@ -129,6 +127,14 @@ function readNamespace(reader: Reader, node: ts.ModuleDeclaration): void {
   // The inner part of `namespace A.B` is exported without the keyword.
   if (node.flags & ts.NodeFlags.NestedNamespace) addToNamespace(reader, name, term);
   defineAndExport(reader, node, name, term);
+}
+
+function holdsOnlyTypes(node: ts.Node): boolean {
+  if (node.kind === Kind.ModuleBlock) return (node as ts.ModuleBlock).statements.every(holdsOnlyTypes);
+  if (node.kind !== Kind.ModuleDeclaration)
+    return node.kind === Kind.InterfaceDeclaration || node.kind === Kind.TypeAliasDeclaration;
+  const { body } = node as ts.ModuleDeclaration;
+  return body === undefined || holdsOnlyTypes(body);
 }
 
 function defineAndExport(reader: Reader, node: ts.Node, name: string | undefined, term: Term): void {

@@ -16,9 +16,24 @@ export function specifiersIn(text: string): string[] {
 const BUNDLER_RUNTIME =
   /^var __(create|defProp|getOwnPropNames) ?= ?Object\.|^[ \t/*]*(var __webpack_modules__ ?=|function __webpack_require__\()/m;
 
+/** esbuild's helpers once they are renamed. */
+const MINIFIED_RUNTIME = /=Object\.defineProperty;var [\w$]+=Object\.getOwnProperty/;
+/** A statement that follows another with no space between. People write that now and then, and minifiers always. */
+const PACKED_STATEMENT = /[;{}](?:function|var|let|const|return)\b/g;
+const MAX_HANDWRITTEN_LINE = 1000;
+
+/** Whether most of a text lies in lines of code that nobody could have typed. A long string is no such line. */
+function isMinified(text: string): boolean {
+  const packed = text
+    .split("\n")
+    .filter((line) => line.length > MAX_HANDWRITTEN_LINE)
+    .filter((line) => (line.match(PACKED_STATEMENT)?.length ?? 0) * MAX_HANDWRITTEN_LINE > line.length);
+  return MINIFIED_RUNTIME.test(text) || packed.reduce((sum, line) => sum + line.length, 0) * 2 > text.length;
+}
+
 /** The facts of a bundler's output, if the text is one. Its code is a copy of source that is judged itself. */
 export function factsOfBundle(path: string, text: string): FileFacts | undefined {
-  if (!isJavaScriptPath(path) || !BUNDLER_RUNTIME.test(text)) return undefined;
+  if (!isJavaScriptPath(path) || !(BUNDLER_RUNTIME.test(text) || isMinified(text))) return undefined;
   const imports = [...new Set(specifiersIn(text))]
     .filter((it) => it.startsWith("."))
     .map((it) => `import "${it}"`);
