@@ -15,7 +15,7 @@ export {
   type TreeOptions,
   type TreeSelection,
 } from "./open.js";
-export { addTo, below, folderOf, isUnder, joinPath } from "./paths.js";
+export { addTo, below, folderOf, isUnder, joinPath, nameOf } from "./paths.js";
 export { readProject, readRoles, type Project } from "./project.js";
 export { SPECIFIERS } from "./roles/ambiguous.js";
 export * from "./roles/content-names.js";

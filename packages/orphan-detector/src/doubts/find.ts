@@ -7,7 +7,7 @@ import type { Program } from "../program/program.js";
 import type { Walk } from "../walk/walk.js";
 import type { DoubtedCode } from "./doubt.js";
 import { holeDoubts, type Hole } from "./holes.js";
-import { listedDoubts } from "./listed.js";
+import { listedDoubts, namedFolderDoubts } from "./listed.js";
 import { globDoubts, hostDoubts, installerDoubts, rootDoubts } from "./packages.js";
 import { registrationDoubts } from "./registration.js";
 import { submoduleDoubts } from "./submodules.js";
@@ -36,7 +36,9 @@ export async function walkDoubts(walked: Walked): Promise<DoubtedCode[]> {
   const doubts = [
     ...registrationDoubts(walk.evaluator, judged),
     ...(await toolingDoubts(program, scope, inferred)),
-    ...(walk.hasDynamicLoad ? await listedDoubts(program) : []),
+    ...(walk.hasDynamicLoad
+      ? [...(await listedDoubts(program)), ...namedFolderDoubts(program, judged, walk.strings)]
+      : []),
     ...programDoubts(program, judged),
     ...(inferredEntries ? globDoubts(program, inferred) : []),
     ...holeDoubts(program, holes, inferred.entries, unloadedIn),

@@ -1,9 +1,11 @@
-// A program that loads modules by computed names may take those names from its own data.
+// A program that loads modules by computed names may take those names from its own data or settings.
 import { groupBy } from "#core";
-import { findListedModules, folderOf } from "#project";
-import { Tier } from "../program/module.js";
+import { findListedModules, folderOf, hasSourceFolder, nameOf, topFolderOf } from "#project";
+import { Tier, type Module } from "../program/module.js";
 import type { Program } from "../program/program.js";
-import { rootsAt, type DoubtedCode } from "./doubt.js";
+import { outermost, rootsAt, type DoubtedCode } from "./doubt.js";
+
+const FIX = 'If those files are loaded, list them under "entries" in the policy. A glob will do.';
 
 export async function listedDoubts({ project, modules }: Program): Promise<DoubtedCode[]> {
   const listed = (await findListedModules(project)).filter(
@@ -18,10 +20,45 @@ export async function listedDoubts({ project, modules }: Program): Promise<Doubt
         scope: folder,
         cause: { file: list, name: file },
         message: `The program loads modules by computed names, and data names source files, as ${list} does ${file}.`,
-        fix: 'If those files are loaded, list them under "entries" in the policy. A glob will do.',
+        fix: FIX,
       },
       key: `listed-module ${folder}`,
       roots: () => all.flatMap((it) => rootsAt(modules.get(it.file)!)),
     };
   });
+}
+
+/**
+ * A folder beside the source, of which little is imported, and whose name is a setting such as `pluginsDir: "plugins"`.
+ *
+ * @param strings The plain strings of live code.
+ */
+export function namedFolderDoubts(
+  { project }: Program,
+  judged: readonly Module[],
+  strings: ReadonlySet<string>,
+): DoubtedCode[] {
+  return [...groupBy(judged, ({ path }) => topFolderOf(project, path))].flatMap(
+    ([folder, all]): DoubtedCode[] => {
+      const home = project.packages.around(all[0]!.path);
+      if (folder === home.folder || hasSourceFolder(nameOf(folder)) || !strings.has(nameOf(folder)))
+        return [];
+      const unloaded = all.filter(({ tier }) => tier === Tier.unreached);
+      if (unloaded.length * 2 <= all.length) return [];
+      const message = `The program loads modules by computed names, and its code holds the name of the folder ${folder}/.`;
+      return [
+        {
+          doubt: {
+            kind: "listed-module",
+            scope: folder,
+            cause: { file: home.path, name: folder },
+            message,
+            fix: FIX,
+          },
+          key: `named-folder ${folder}`,
+          roots: () => outermost(unloaded).flatMap((it) => rootsAt(it)),
+        },
+      ];
+    },
+  );
 }

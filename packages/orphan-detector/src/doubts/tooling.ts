@@ -1,6 +1,7 @@
 // Production files that production may not need, and that something else does.
 import { groupBy, isComponentPath } from "#core";
-import { findToolUses, isScriptOrConfig, type Entries, type ToolUse } from "#project";
+import { findToolUses, folderOf, isScriptOrConfig, isToolFolder, topFolderOf } from "#project";
+import type { Entries, Project, ToolUse } from "#project";
 import type { Scope } from "../analysis/scope.js";
 import { Tier, type Module } from "../program/module.js";
 import type { Program } from "../program/program.js";
@@ -65,11 +66,15 @@ export async function toolingDoubts(
   });
 }
 
+function isAmongTools(project: Project, path: string): boolean {
+  return folderOf(path) === topFolderOf(project, path) && isToolFolder(folderOf(path));
+}
+
 /** A file under a name such as src/scripts/ that runs code and exports nothing may be started by hand. */
 export function programDoubts({ project }: Program, judged: readonly Module[]): DoubtedCode[] {
   return judged
     .filter(({ tier, isProgram }) => tier === Tier.unreached && isProgram)
-    .filter(({ path }) => project.roles.accepts(path, "is a program"))
+    .filter(({ path }) => project.roles.accepts(path, "is a program") || isAmongTools(project, path))
     .map((module) => ({
       doubt: {
         kind: "standalone-program",

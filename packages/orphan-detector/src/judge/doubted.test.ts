@@ -30,6 +30,11 @@ const DOUBTS: [string, object, string][] = [
   ["tooling", withScripts({ db: "orm --source=src/fresh.ts" }), "src/fresh.ts"],
   ["listed-module", { ...LOADER, "data/a.yaml": "id: a\r\nmodule: jobs/fresh\r\n" }, "src/jobs/fresh.ts"],
   ["listed-module", { ...LOADER, "data/a.json": { all: ["dist/fresh.js"] } }, "src/fresh.ts"],
+  [
+    "listed-module",
+    { "src/main.ts": `${LOADER["src/main.ts"]} run({ dir: "addons" });` },
+    "addons/a/fresh.ts",
+  ],
   ["unknown-glob", { "project.json": { things: ["src/extra/*.ts"] } }, "src/extra/fresh.ts"],
   ["unknown-glob", { "package.json": { ...MANIFEST, things: "src/extra/*.ts" } }, "src/extra/fresh.ts"],
 ];
@@ -212,6 +217,11 @@ test.each([
     "a helper of a program that is run by hand, and that exports a type",
     { ...BASE, "src/evals/run.ts": `export interface Result {} ${RUNS}` },
     { "src/evals/run.ts": `export interface Result {} ${RUNS} function more() {} more();` },
+  ],
+  [
+    "an edit of a program beside the command in tools/",
+    { "package.json": { bin: "tools/cli/main.js" }, "tools/cli/main.js": RUNS, "tools/tidy.js": RUNS },
+    { "tools/tidy.js": `${RUNS} function more() {} more();` },
   ],
   [
     "another module with a manifest",

@@ -58,6 +58,11 @@ export class Walk {
     return this.#solvers.loads.hasDynamicLoad;
   }
 
+  /** The plain strings that live code holds. */
+  get strings(): ReadonlySet<string> {
+    return this.#exposure.strings;
+  }
+
   get evaluator(): Evaluator {
     return this.#graph.evaluator;
   }

@@ -20,7 +20,7 @@ const ENTRY_KEY = /^(entry|entries|entryPoints?|input|script)$/;
 const PLUGIN_KEY = /^(plugins|modules|presets|themes|clientModules|loader)$/;
 /** Keys, joined by dots, of the folders whose files a framework or a plug-in routes to, or imports by itself. */
 const SERVED_FOLDER =
-  /(^|\.)(dirs|scanDirs|(routes|pages)(Dir|Directory|Folder)|dir\.(pages|plugins|middleware|modules)|files\.routes)$/;
+  /(^|\.)(dirs|scanDirs|(routes|pages|entrypoints)(Dir|Directory|Folder)|dir\.(pages|plugins|middleware|modules)|files\.routes)$/;
 const BUNDLER =
   /^(esbuild|rollup|rolldown|webpack|@rspack\/core|vite|tsup|tsdown|unbuild|bun|@vercel\/ncc)\b/;
 const GENERATOR = /(^|\/)scripts\/[^/]*(generate|codegen)[^/]*$/;

@@ -121,6 +121,15 @@ test.each([
   expect(filesOf(found)).toEqual(expected);
 });
 
+test("WXT's entry points may lie in a folder that a condition chooses", async () => {
+  const found = await infer({
+    ...sources("src/a/background.ts", "src/b/background.ts", "src/c/background.ts"),
+    "package.json": { private: true, devDependencies: { wxt: "*" } },
+    "wxt.config.ts": 'export default { srcDir: "src", entrypointsDir: isFirefox ? "a" : "b" };',
+  });
+  expect(filesOf(found)).toEqual(["src/a/background.ts", "src/b/background.ts"]);
+});
+
 test("a build's computed folder takes in no index further down", async () => {
   const found = await infer({
     ...sources("src/home/index.ts", "src/home/menu/index.ts", "src/about/index.ts"),

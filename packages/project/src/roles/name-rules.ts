@@ -199,7 +199,7 @@ export const NAME_RULES: readonly NameRule[] = [
   {
     role: "development",
     purpose: "files that are served or copied",
-    folders: ["assets", "template", "templates"],
+    folders: ["assets", "template", "templates", "scaffold"],
     needs: ["top of a package", "holds a package", "is a program"],
   },
   TOOL_CONFIGS,

@@ -20,7 +20,7 @@ const BUNDLER_RUNTIME =
 const MINIFIED_RUNTIME = /=Object\.defineProperty;var [\w$]+=Object\.getOwnProperty/;
 /** A statement that follows another with no space between. People write that now and then, and minifiers always. */
 const PACKED_STATEMENT = /[;{}](?:function|var|let|const|return)\b/g;
-const MAX_HANDWRITTEN_LINE = 1000;
+const MAX_HANDWRITTEN_LINE = 300;
 
 /** Whether most of a text lies in lines of code that nobody could have typed. A long string is no such line. */
 function isMinified(text: string): boolean {
