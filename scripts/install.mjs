@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 
 const GATE = fileURLToPath(new URL("..", import.meta.url));
 const TARBALL = ".fitness-gate/fitness-gate.tgz";
-const USAGE = `Usage: node install.mjs [--key FILE] [any other option of \`fitness-gate init\`]
+const USAGE = `Usage: node install.mjs [--key FILE] [any other option of \`fitness-gate init\`, but --dry-run]
 Run it in your repository, in the folder that holds package.json.`;
 
 /** Each manager's words for adding a development dependency, at the root of a workspace too. */

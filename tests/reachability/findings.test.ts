@@ -225,7 +225,7 @@ describe("the findings table", () => {
   test("commands without a scenario cannot be judged", async () => {
     const report = await patch({ ".fitness-gate/scenarios": null });
     expect(report.verdict).toBe("error");
-    expect(report.findings[0].fix).toContain("scenario add");
+    expect(report.findings[0].fix).toContain("scenario record");
   });
 });
 

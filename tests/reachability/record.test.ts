@@ -145,6 +145,17 @@ test("a session through a pipe is saved likewise", async () => {
   });
 });
 
+test("a recording says when the model was never asked, and when it masked something", async () => {
+  const repo = project({ "src/cli.js": CHAT }, POLICY);
+  const args = ["scenario", "record", "idle", "--model-url", (await startModel()).url];
+  const plain = await repo.cli(args, { input: "" });
+  expect(plain.stdout).toContain("The program never asked the model.");
+  expect(plain.stdout).not.toContain("stands wherever");
+  const masked = await repo.cli([...args, "--force", ...OPTIONS], { env, input: "Is it wet?\n" });
+  expect(masked.stdout).toContain("[masked] stands wherever a key or a password appeared.");
+  expect(masked.stdout).not.toContain("never asked");
+});
+
 test("a recording that does not replay is kept aside, without its secrets", async () => {
   const dice = `const word = (byte) => "ghijklmnop"[byte % 10];
     console.log([...crypto.getRandomValues(new Uint8Array(20))].map(word).join(""));

@@ -8,7 +8,7 @@ export const RULES = {
     summary: "The patch adds a named function that no scenario runs.",
     reason:
       "Code can be connected and still lie on a path that real use never takes. A function counts as named if a variable, a property or a table holds it, or if it is registered under a string. So does one that a factory or a wrapper keeps for later, and the top level of a new module that does work. Only a scenario that passes shows that code ran, and only in a process that starts from production code.",
-    fix: "Make real use reach it, and show that with a scenario (`fitness-gate scenario add NAME -- ARGS`), or delete it.",
+    fix: "Make real use reach it, and show that with a scenario (`fitness-gate scenario record NAME -- ARGS`), or delete it.",
   },
   unmeasured: {
     check: "reachability",
@@ -16,7 +16,7 @@ export const RULES = {
     summary: "The patch adds functions to an area that the scenarios do not reach.",
     reason:
       'With `scenarios.demand: "measured"`, a new function must run only if it is wired to code that runs. Code that no scenario reached at base is old debt. A `catch` block or another platform\'s branch is excused too, since a scenario can seldom reach it. The paths in `scenarios.unmeasured` get this note too.',
-    fix: "Nothing. `fitness-gate reach` shows which area most needs a scenario.",
+    fix: 'Nothing, for this patch. To have such code checked, record a scenario that reaches the area, which `fitness-gate reach` helps to choose. Or set `"demand": "all"`.',
   },
   "no-longer-runs": {
     check: "reachability",

@@ -1,10 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { resolve } from "node:path";
-import { decoderFor, formatJson, GateError, printable, printableLines, readIfPresent } from "#core";
+import { decoderFor, formatJson, GateError, MASK, printable, printableLines, readIfPresent } from "#core";
 import type { ScenarioDraft } from "#fitness-gate";
 import { defineCommand, type Call, type Options, type Outcome, type ValuesOf } from "../command.js";
 import { standardConsole } from "../console.js";
 import { readPipedInput } from "../stdin.js";
+
+const NO_MODEL_TURN =
+  "The program never asked the model. If it stopped at a question, record again at a terminal, with --force: some programs drop the lines of a pipe.";
 
 const SETUP_OPTIONS = {
   command: { type: "string", describe: "Which of the policy's commands (default: the only one)" },
@@ -13,7 +16,7 @@ const SETUP_OPTIONS = {
   file: {
     type: "string",
     array: true,
-    describe: "PATH=SOURCE: create PATH first, with the text of the file SOURCE",
+    describe: "PATH=SOURCE: create PATH first, with the text of SOURCE, which may hold {modelUrl}",
   },
   script: { type: "string", describe: "For a library: the file that holds the script" },
   force: { type: "boolean", describe: "Replace a scenario of that name" },
@@ -81,6 +84,10 @@ function saved({ file, scenario }: { file: string; scenario: ScenarioDraft }): O
     `Saved ${printable(file)}:`,
     ...printableLines(formatJson(scenario)),
     ...(exitCode ? [`The command exited with status ${exitCode}, so the scenario expects that.`] : []),
+    ...(scenario.model?.length === 0 ? [NO_MODEL_TURN] : []),
+    ...(JSON.stringify(scenario).includes(MASK)
+      ? [`${MASK} stands wherever a key or a password appeared.`]
+      : []),
     "Check what it expects, then commit it.",
   ];
   return { status: 0, json: { version: 1, file, scenario }, text: () => lines.join("\n") };

@@ -5,8 +5,8 @@ import { describeShortfall } from "#signed-kernel-guard";
 import { paint } from "../style.js";
 
 const NOT_RUN =
-  "No check has run this tree's code here, so only the kernel and the static findings are covered.\n" +
-  "For run-time findings, run `fitness-gate check` in a shell without your key, then approve.\n\n";
+  "This signature covers the kernel and the findings above. None of the patch's code has run here.\n" +
+  "If a later `fitness-gate check` finds more when it runs that code, approve again.\n\n";
 
 /** What the person reads before signing. */
 export function renderReview(review: ApprovalReview): string {

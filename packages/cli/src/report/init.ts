@@ -36,6 +36,7 @@ export function renderDone(commit: FirstCommit | undefined): string {
     `  git add ${commit.paths.map(shellWord).join(" ")}`,
     `  git -c gpg.format=ssh -c user.signingkey=${shellWord(commit.signingKey)} commit -S -m "Put the repository under fitness-gate"`,
     "`fitness-gate doctor` then says what is still open.",
+    "New code must run only where a scenario reaches, so record a real use next: `fitness-gate scenario record NAME`.",
   ];
   return lines.map(printable).join("\n");
 }

@@ -3,7 +3,7 @@ import { hasRun, isNamed, type MeasuredFunction } from "../measured-functions.js
 import { createFinding } from "../rules.js";
 import type { UnrunFunction } from "./compare.js";
 
-export const ADD_SCENARIO = `Show that it runs with a new file in ${SCENARIOS_DIRECTORY}/. Write it, or have \`fitness-gate scenario add NAME -- ARGS\` save a run.`;
+export const ADD_SCENARIO = `Show that it runs with a new file in ${SCENARIOS_DIRECTORY}/. Write it, or have \`fitness-gate scenario add NAME -- ARGS\` save a run (\`scenario record\` for a terminal or a model).`;
 export const TOOL = { tool: "v8-coverage" } as const;
 
 /** For `callback-not-run` and `changed-not-run`. */

@@ -80,6 +80,10 @@ async function capture(
     );
   }
   assertAllowed(await whyNotAllowed(scenario, context));
+  if (checkout.confinement.kind === "bubblewrap") {
+    const exception = proxy ? " but for its model" : "";
+    console.write("stderr", `The program runs in a copy of the tree, with no network${exception}.\n`);
+  }
   const size = terminalSize(scenario);
   const recorder = size ? new TerminalRecorder(size) : new PipeRecorder();
   let failure: unknown;

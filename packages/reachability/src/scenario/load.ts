@@ -27,7 +27,7 @@ export async function loadScenarios(snapshot: Snapshot): Promise<Map<string, Sce
   if (scenarios.length === 0) {
     throw new GateError(
       `There are commands, but ${SCENARIOS_DIRECTORY}/ holds no scenario.`,
-      "Record one with `fitness-gate scenario add NAME -- ARGS`, and commit it.",
+      "Record one with `fitness-gate scenario record NAME -- ARGS`, and commit it.",
     );
   }
   return new Map(scenarios.map(([name, file]) => [name, withSharedSetups(file, files, scenarioPath(name))]));

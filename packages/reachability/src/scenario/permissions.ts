@@ -21,10 +21,13 @@ export async function whyNotAllowed(
     const guess = nearest(scenario.command, Object.keys(commands));
     return `the policy has no command "${scenario.command}"; the nearest is "${guess}"`;
   }
-  for (const name of Object.keys(scenario.env ?? {})) {
-    if (isReservedVariable(name)) return `no scenario may set ${name}`;
-    if (!variables.includes(name))
-      return `it sets ${name}, which the policy's \`scenarios.variables\` does not list`;
+  const names = Object.keys(scenario.env ?? {});
+  const reserved = names.find(isReservedVariable);
+  if (reserved !== undefined) return `no scenario may set ${reserved}`;
+  const unlisted = names.filter((name) => !variables.includes(name));
+  if (unlisted.length > 0) {
+    const needed = JSON.stringify([...variables, ...unlisted]).replaceAll('","', '", "');
+    return `it sets ${unlisted.join(", ")}, which the policy's \`scenarios.variables\` does not list. The policy would need "scenarios": { "variables": ${needed} }`;
   }
   const { args, env, files, script } = scenario;
   const command = commands[scenario.command]!;
@@ -33,7 +36,7 @@ export async function whyNotAllowed(
     listOf(settings.modelUrl).length === 0 &&
     !hasModelUrl([args, env, files, script, command])
   ) {
-    return "it has `model` replies, but no {modelUrl}, and the policy's `scenarios.modelUrl` names no variable for the stub's address";
+    return `it uses a model, and nothing gives the program that model's address. It holds no {modelUrl} in an argument, a variable or a file, and the policy's \`scenarios.modelUrl\` names no variable. For a program that reads OPENAI_BASE_URL, the policy would need "scenarios": { "modelUrl": ["OPENAI_BASE_URL"] }`;
   }
   const refusal =
     terminalRefusal(scenario) ??

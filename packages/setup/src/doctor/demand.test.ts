@@ -4,7 +4,7 @@ import { diagnoseDemand } from "./demand.js";
 const commands = { cli: "node cli.js" };
 
 test.each([
-  [{}, []],
+  [{}, ["warning"]],
   [{ commands }, ["warning"]],
   [{ commands, scenarios: { demand: "all" } }, ["ok"]],
   [{ commands, scenarios: { demand: "measured" } }, ["ok"]],

@@ -61,7 +61,7 @@ export async function doctor({ cwd, signal }: SetupOptions): Promise<DoctorRepor
   const { commit, policy, committed } = await findPolicy(repository);
   const { tree } = await selectTrees({ cwd: repository.root, head: commit, signal });
   const signers = (await readTreeFile(repository, commit, SIGNERS_PATH)) ?? "";
-  const checks = committed ? [] : [UNCOMMITTED];
+  const checks = committed ? await diagnoseEdits(repository) : [UNCOMMITTED];
 
   async function check(
     name: DoctorCheck["name"],
@@ -93,6 +93,12 @@ export async function doctor({ cwd, signal }: SetupOptions): Promise<DoctorRepor
   await check("leaks", async () => diagnoseLeaks(await findKernelLeaks(tree, policy.kernel)));
   await check("demand", () => diagnoseDemand(policy));
   return { version: 1, healthy: !checks.some(({ status }) => status === "problem"), checks };
+}
+
+async function diagnoseEdits(repository: Repository): Promise<DoctorCheck[]> {
+  if (repository.bare || !(await repository.text(["status", "--porcelain", "--", POLICY_PATH]))) return [];
+  const message = `${POLICY_PATH} has uncommitted changes. The answers below describe the committed one.`;
+  return [{ name: "policy", status: "warning", message, fix: "Commit them, and run this again." }];
 }
 
 /** HEAD's policy. Right after `init` there is none, and the working tree's stands in. */

@@ -29,7 +29,13 @@ export function diagnoseKeys(keys: readonly UsableKey[], signers: readonly Signe
     return signer && !signer.type.startsWith("sk-") ? [exposedKey(key, signer)] : [];
   });
   if (problems.length > 0) return problems;
-  return [{ status: "ok", message: "No listed key was found that signs without a person." }];
+  return [
+    {
+      status: "ok",
+      message:
+        "No listed key signs without a person, of those in the ssh-agent, ~/.ssh, this project and your settings.",
+    },
+  ];
 }
 
 function exposedKey(key: UsableKey, { principal }: Signer): Diagnosis {

@@ -60,7 +60,13 @@ function smokeTestNotices(result: SmokeTest): string[] {
       const { silentCommand, commandFailure = "", testFailure: tests } = result;
       return [
         silentCommand &&
-          `The command "${silentCommand}" did not print and exit, with --help, --version or no argument. To turn reachability on, give the policy "commands" and write a scenario, as docs/scenarios.md shows for servers.\n${commandFailure}`.trimEnd(),
+          [
+            "Reachability is off: the program did not print and exit, with --help, --version or no argument.",
+            commandFailure,
+            `To turn it on, add "commands": { "${silentCommand}": "A LINE THAT STARTS IT IN A FRESH CHECKOUT" } to the policy. Run \`fitness-gate scenario record NAME\`, and commit both together.`,
+          ]
+            .filter(Boolean)
+            .join("\n"),
         tests &&
           `In a fresh checkout \`${tests.command}\` ${tests.problem}, so the policy has no "test". Add one that passes.\n${tests.output}`.trimEnd(),
       ].filter((it) => it !== undefined);

@@ -13,7 +13,7 @@ describe("the policy", () => {
 
   test.each([
     [{ status: "ran", scenario }, ["commands", "test"], /^$/],
-    [{ status: "ran", silentCommand: "cli" }, ["test"], /"cli" did not print and exit/],
+    [{ status: "ran", silentCommand: "cli" }, ["test"], /did not print and exit[^]*"commands": \{ "cli"/],
     [{ status: "ran", scenario, testFailure }, ["commands"], /has no "test"/],
     [{ status: "skipped", scenario }, ["commands", "test"], /guesses/],
     [{ status: "failed", cause: "No build.", scenario }, ["commands", "test"], /No build\.\n.*scenario add/],

@@ -3,8 +3,10 @@ import { isSourcePath, SOURCE_EXTENSION_PATTERN } from "#core";
 
 const EXTENSION = `(\\.(md|txt|ya?ml|json)|${SOURCE_EXTENSION_PATTERN})$`;
 const SYSTEM_PROMPT = new RegExp(`(^|/)system[-_.]?(prompt|instructions?)${EXTENSION}`, "i");
+const AGENT_DEFINITION = /(^|\/)((sub-?)?agents|personas)\/.*\.md$/i;
+const PROMPT_FOLDER = /^(.*?\/)?(prompts|(sub-?)?agents|personas)(?=\/.*\.(md|txt)$)/i;
 const PROMPT_LIKE = new RegExp(
-  `(^|/)prompts/.*${EXTENSION}|(prompt|instruction|persona)[^/]*${EXTENSION}`,
+  `(^|/)prompts/.*${EXTENSION}|${AGENT_DEFINITION.source}|(prompt|instruction|persona)[^/]*${EXTENSION}`,
   "i",
 );
 const PROMPT_DOCUMENT = /(^|\/)prompts\/.*\.(md|txt)$|\.prompt\.(md|txt|ya?ml)$/i;
@@ -20,5 +22,13 @@ export function mayBePrompt(path: string): boolean {
 
 export function isPrompt(path: string, text: string): boolean {
   if (SYSTEM_PROMPT.test(path) || PROMPT_DOCUMENT.test(path)) return true;
-  return mayBePrompt(path) && isSourcePath(path) && ADDRESSES_MODEL.test(text);
+  return (
+    mayBePrompt(path) && (isSourcePath(path) || AGENT_DEFINITION.test(path)) && ADDRESSES_MODEL.test(text)
+  );
+}
+
+/** A program often loads every document in its folder of prompts, so a new one must be protected too. */
+export function patternOfPrompt(path: string): string {
+  const folder = PROMPT_FOLDER.exec(path)?.[0];
+  return folder === undefined ? path : `${folder}/**/*.{md,txt}`;
 }

@@ -4,6 +4,7 @@ import { kernelMatcher } from "#signed-kernel-guard";
 import { huskyDirectoryOf } from "../hooks/husky.js";
 import { gateSection, localGatePath } from "./gate-dependency.js";
 import { ALWAYS_PROPOSED, PROPOSED_IF_PRESENT, TEST_RUNNERS, VITE_CONFIG } from "./kernel-patterns.js";
+import { patternOfPrompt } from "./prompts.js";
 import type { ProjectFacts, ProposedCommands } from "./proposal.js";
 import { builtPackages } from "./propose-commands.js";
 
@@ -28,7 +29,7 @@ export function proposeKernel(project: ProjectFacts, commands: ProposedCommands)
   ];
   const covered = kernelMatcher(present);
   const singleFiles = [
-    ...prompts.keys(),
+    ...[...prompts.keys()].filter((path) => !covered.covers(path)).map(patternOfPrompt),
     ...files.filter((path) => path === localGatePath(project)),
     ...toolScripts(project, commands),
   ].filter((path) => !covered.covers(path));

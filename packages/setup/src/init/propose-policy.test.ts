@@ -121,6 +121,8 @@ describe("the kernel", () => {
     ["src/system-prompt.ts", "", true],
     ["agent/SYSTEM_INSTRUCTIONS.md", "", true],
     ["agent/prompts/review.md", "", true],
+    ["src/subagents/built-in/explore.md", "You are a codebase exploration agent.", true],
+    ["src/agents/README.md", "How to add an agent.", false],
     ["src/core/prompts.ts", "export const text = `You are an agent.`;", true],
     ["src/reviewPrompt.js", 'export const SYSTEM = "Be brief.";', true],
     ["src/ecosystem-prompt.ts", "", false],
@@ -131,6 +133,10 @@ describe("the kernel", () => {
   });
 
   test("holds each prompt once", () => {
+    const nested = ["a/prompts/parts/one.md", "a/prompts/two.md"];
+    expect(filesOf({ files: nested, prompts: new Map(nested.map((it) => [it, 0])) })).toEqual([
+      "a/prompts/**/*.{md,txt}",
+    ]);
     const files = ["prompts/system-prompt.md", "src/system-prompt.ts"];
     expect(filesOf({ files, prompts: new Map(files.map((it) => [it, 0])) })).toEqual([
       "prompts/**",

@@ -59,7 +59,7 @@ export async function smokeTest(
       const line = silentCommand && commands[silentCommand];
       // A recorded scenario keeps too little of the output to show why the program failed.
       const commandFailure =
-        failure ?? (typeof line === "string" ? await explainExit(checkout, line) : undefined);
+        (typeof line === "string" ? await explainExit(checkout, line) : undefined) ?? failure;
       const started = { status: "ran", scenario, silentCommand, commandFailure } as const;
       if (test === undefined) return started;
       onProgress?.(`trying ${test}, for up to ${TEST_SECONDS} s`);
