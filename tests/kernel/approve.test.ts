@@ -31,7 +31,7 @@ test("a person sees the diff and signs, and the approval lands through a squash"
   const { status, stdout } = await runApprove(repo, alice, "--reason", "Agreed in review");
   expect(status).toBe(0);
   expect(stdout).toContain("-Be careful.\n  +Be\\u0000 care\\u{200b}less.\\u001b[2J");
-  expect(stdout).toContain("only the kernel and the static findings are covered");
+  expect(stdout).toContain("code has run here");
   expect(repo.git("diff", "--name-only", head, "HEAD")).toBe(repo.approvals().join());
   expect(repo.git("status", "--porcelain")).toBe("M notes.md\nA  staged.md");
 

@@ -139,7 +139,7 @@ describe("the proposal", () => {
 
   test("leaves reachability off where the command never answers, and says so", async () => {
     const repo = project({ "src/main.js": 'console.log("Starting");\nthrow new Error(`No ${"token"}.`);\n' });
-    expect((await init(repo)).stdout).toMatch(/To turn reachability on[^]*Error: No token\./);
+    expect((await init(repo)).stdout).toMatch(/Reachability is off[^]*Error: No token\./);
     expect(JSON.parse(repo.read(POLICY)).commands).toBeUndefined();
   });
 
