@@ -58,6 +58,7 @@ function usageOf(module: Module): FileUsage {
       return tier !== Tier.unreached && !isOnlyPassedOn(module);
     },
     isNeeded: isNeeded(module),
+    saysGenerated: facts.generated === true,
     isBundle: facts.bundled === true,
     hasSideEffects: facts.hasSideEffects,
     isProgram: module.isProgram,

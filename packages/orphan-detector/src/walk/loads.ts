@@ -48,10 +48,12 @@ export class Loads {
           [facts, cause.module.facts].some(({ imports }) =>
             imports.some(({ specifier }) => STARTS_PROGRAMS.test(specifier)),
           ));
+      // A file of another package may be named to be copied or bundled, and then all of it is shipped.
+      const isElsewhere = project.packages.around(path) !== project.packages.around(cause.module.path);
       this.#files.push({
         path,
         cause,
-        usesExports: this.#isScanner(cause.module) || (isRelative && !isProgram),
+        usesExports: this.#isScanner(cause.module) || ((isRelative || isElsewhere) && !isProgram),
       });
     }
   }

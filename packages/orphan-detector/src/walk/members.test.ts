@@ -371,3 +371,14 @@ test.each([
 ])("a file that holds %s", async (_name, text, dead) => {
   expect(await orphansOf({ "src/main.ts": 'import "./a.js";', "src/a.js": text })).toEqual(dead);
 });
+
+test.each(["import type { Row }", "import { type Row }"])(
+  "after `%s`, a function may be called Row too",
+  async (clause) => {
+    const files = {
+      "src/main.ts": `${clause} from "./types.js"; function Row(row: Row) {} function Idle() {} Row({});`,
+      "src/types.ts": "export interface Row {}",
+    };
+    expect(await orphansOf(files)).toEqual(["Idle"]);
+  },
+);

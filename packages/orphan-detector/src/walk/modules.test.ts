@@ -257,3 +257,12 @@ const CASES = [
 test.each(CASES)("%s", async (_name, files, dead) => {
   expect(await orphansOf(files)).toEqual(dead);
 });
+
+test("a path that names a file of another package may use all that it exports", async () => {
+  const files = {
+    "src/main.ts": 'console.log("ui/kit.ts");',
+    "kit/package.json": { name: "kit", private: true },
+    "kit/ui/kit.ts": "export function button() {} function idle() {}",
+  };
+  expect(await orphansOf(files)).toEqual(["idle"]);
+});

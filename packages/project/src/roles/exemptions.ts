@@ -90,6 +90,9 @@ export async function findExemptions(
 /** What production loads is production wherever it sits, unless nobody edits it here. */
 function exemptionOf(project: Project, file: FileUsage, isAmongProduction: boolean): Exemption | undefined {
   if (file.isBundle) return { role: "generated", reason: "its text shows that a bundler wrote it" };
+  // Anyone can write the header, so it does not excuse a file that nothing loads.
+  if (file.saysGenerated && file.isLoaded)
+    return { role: "generated", reason: "its header says that a tool wrote it" };
   if (isComponentPath(file.path))
     return { role: "unjudged", reason: "it is a component, which is not parsed" };
   const { role, reason } = project.roleOf(file.path);

@@ -13,6 +13,8 @@ export interface FileUsage {
   isNeeded: boolean;
   /** Its text shows that a bundler wrote it. */
   isBundle: boolean;
+  /** Its header says that a tool wrote it. */
+  saysGenerated: boolean;
   /** Loading it does more than declare things. */
   hasSideEffects: boolean;
   /** It has a shebang, or it has side effects and exports nothing. */

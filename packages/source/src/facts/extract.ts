@@ -7,7 +7,7 @@ import { JSX, recordJsxFactories } from "./jsx.js";
 import { bindImports, MODULES } from "./modules.js";
 import { Reader, type Handlers } from "./reader.js";
 import { readStatements, STATEMENTS } from "./statements.js";
-import { factsFromText, factsOfBundle } from "./text-facts.js";
+import { factsFromText, factsOfBundle, saysGenerated } from "./text-facts.js";
 
 const handlers: Handlers = { ...EXPRESSIONS, ...JSX, ...STATEMENTS, ...MODULES };
 export const HANDLERS = Array.from(
@@ -40,11 +40,12 @@ function parseFacts(path: string, text: string): FileFacts {
 
 export function readFile(reader: Reader): FileFacts {
   const { file } = reader;
-  bindImports(reader, file.statements);
   hoist(reader, file.statements);
+  bindImports(reader, file.statements);
   hoistVars(reader, file);
   readStatements(reader, file.statements);
   if (reader.hasJsx) recordJsxFactories(reader);
+  if (saysGenerated(file.text)) reader.facts.generated = true;
   reader.facts.runnable =
     file.text.startsWith("#!") || (reader.facts.hasSideEffects && MAIN_GUARD.test(file.text));
   return reader.facts;

@@ -30,6 +30,8 @@ export interface FileFacts {
   runnable: boolean;
   /** A bundler wrote it, so only its imports were read. */
   bundled?: true;
+  /** Its header says that a tool wrote it. */
+  generated?: true;
   /** Set when it has JSX. Any top-level name may be the factory that tsconfig.json names, so all are listed. */
   jsx?: { scope: [name: string, term: Term][]; importSource?: string | undefined };
   /** Why the file could be read only as text. */

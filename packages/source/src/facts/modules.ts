@@ -4,7 +4,7 @@ import { Flag, Op, type Term } from "./format.js";
 import { typeName, type Handlers, type Reader } from "./reader.js";
 import { hasModifier, isText, Kind } from "./nodes.js";
 
-/** Imports bind before any statement runs, wherever they stand. */
+/** Imports bind before any statement runs, wherever they stand. The file's own names must be hoisted first. */
 export function bindImports(reader: Reader, statements: readonly ts.Statement[]): void {
   for (const statement of statements) {
     if (statement.kind !== Kind.ImportDeclaration) continue;
@@ -16,8 +16,12 @@ export function bindImports(reader: Reader, statements: readonly ts.Statement[])
     const onlyTypes = !clause?.name && elements.length > 0 && elements.every((it) => it.isTypeOnly);
     const kind = clause?.phaseModifier === Kind.TypeKeyword || onlyTypes ? "type" : "static";
     const index = reader.addImport(moduleSpecifier.text, kind, reader.lineOf(statement));
-    const bind = (local: ts.Identifier, name: string): void =>
-      reader.define(local.text, reader.term(Op.imported, index, reader.string(name)));
+    // A value of the file may have the name of a type that it imports.
+    const bind = ({ text }: ts.Identifier, name: string): void =>
+      reader.define(
+        reader.lookUp(text) ? typeName(text) : text,
+        reader.term(Op.imported, index, reader.string(name)),
+      );
     if (clause?.name) bind(clause.name, "default");
     if (named?.kind === Kind.NamespaceImport) reader.define(named.name.text, reader.term(Op.module, index));
     for (const { name, propertyName } of elements) bind(name, (propertyName ?? name).text);

@@ -40,6 +40,16 @@ export function factsOfBundle(path: string, text: string): FileFacts | undefined
   return { ...factsFromText(imports.join(";")), bundled: true };
 }
 
+const FIRST_COMMENTS = /^(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/;
+
+/** Whether a file opens by saying that a tool wrote it, and that edits would be lost. */
+export function saysGenerated(text: string): boolean {
+  const header = FIRST_COMMENTS.exec(text.slice(0, 4096))![0];
+  return (
+    /@generated\b/.test(header) || (/generated\b/i.test(header) && /\bdo not (edit|modify)\b/i.test(header))
+  );
+}
+
 /** Errs on the side of live code: all that it imports is used, and any word in it may be a member's name. */
 export function factsFromText(text: string, problem?: FileFacts["problem"]): FileFacts {
   const builder = new FactsBuilder();
