@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { openRepository, POLICY_PATH } from "#core";
 import { describeRunFailure, openCheckout } from "#runner";
 import { setupOf } from "../packages/fitness-gate/dist/policy/scenario-setup.js";
-import { seedFiles } from "../packages/reachability/dist/scenario/files.js";
-import { LIBRARY_SCRIPT, prepareLaunch } from "../packages/reachability/dist/scenario/launch.js";
+import { seedFiles, seedsOf } from "../packages/reachability/dist/scenario/files.js";
+import { prepareLaunch } from "../packages/reachability/dist/scenario/launch.js";
 import { loadScenarios } from "../packages/reachability/dist/scenario/load.js";
-import { commandLines, listOf } from "../packages/reachability/dist/settings.js";
+import { commandLines } from "../packages/reachability/dist/settings.js";
 
 /**
  * The time in ms of a commit's build, and of its scenarios without coverage, as many at once as the gate runs.
@@ -54,8 +54,7 @@ async function timed(place, command, status, isScenario = false) {
 }
 
 function bareCommand(scenario, settings, copy) {
-  const script = scenario.script && { [LIBRARY_SCRIPT]: listOf(scenario.script).join("\n") };
-  seedFiles(copy, { ...scenario.files, ...script });
+  seedFiles(copy, seedsOf(scenario));
   const { command } = prepareLaunch(scenario, settings, copy, false);
   const env = scenario.env ?? {};
   rmSync(join(copy.scratch, "bin/node"));
