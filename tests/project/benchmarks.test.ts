@@ -6,10 +6,8 @@ import { ROOT } from "../support/index.js";
 
 // They are too slow to run here, and they import internals that a refactoring may move.
 test("every benchmark imports only what exists", async () => {
-  const own = {
-    name: "own",
-    setup: (it) => it.onResolve({ filter: /^(?!fitness-gate)[\w@]/ }, () => ({ external: true })),
-  };
+  const skipPackages = ({ path }) => (path.startsWith("fitness-gate") ? undefined : { external: true });
+  const own = { name: "own", setup: (it) => it.onResolve({ filter: /^[\w@]/ }, skipPackages) };
   const { errors } = await build({
     entryPoints: readdirSync(join(ROOT, "bench"))
       .filter((name) => name.endsWith(".mjs"))
@@ -21,6 +19,6 @@ test("every benchmark imports only what exists", async () => {
     outdir: "unused",
     write: false,
     logLevel: "silent",
-  }).catch((failure) => failure);
+  }).catch((failure) => (failure.errors ? failure : Promise.reject(failure)));
   expect(errors.map(({ text, location }) => `${location?.file}: ${text}`)).toEqual([]);
 });

@@ -121,10 +121,14 @@ async function walkFromEntries(
     node: modules.get(file)!.node(0),
     open,
   });
-  // A start script may name a library's own index, which does nothing when it is run. Its exports are then the product.
-  const idle = entries.filter(({ file, kind }) => kind === "program" && !runsCode(modules.get(file)!));
-  const isPublished = ({ file, kind }: EntryPoint): boolean =>
-    kind === "api" && isApplication && !idle.some((it) => it.file === file);
+  // A start script may name a library's own index, which does nothing when it is run.
+  const isIdle = ({ file }: EntryPoint): boolean =>
+    !runsCode(modules.get(file)!) && entries.some((it) => it.kind === "api" && it.file === file);
+  const starts = entries.filter(
+    ({ file, kind }) => kind !== "api" && project.roleOf(file).role !== "development",
+  );
+  const isLibrary = starts.length > 0 && starts.every(isIdle);
+  const isPublished = ({ kind }: EntryPoint): boolean => kind === "api" && isApplication && !isLibrary;
   const published = entries.filter(isPublished);
   for (const { file } of published) walk.published.add(modules.get(file)!);
   for (const { file, kind } of entries) if (kind === "hosted") walk.published.delete(modules.get(file)!);

@@ -115,9 +115,11 @@ test.each([
 test.each([
   ["does nothing when it is run", "", []],
   ["starts the program", "console.log(1);", ["review public-api-only src/main.ts"]],
-])("a new export of a published start script that %s", async (_name, code, expected) => {
+  ["does nothing, beside a command", "", ["review public-api-only src/main.ts"], "src/cli.ts"],
+])("a new export of a published start script that %s", async (_name, code, expected, bin = undefined) => {
   const base = {
-    "package.json": { ...manifest(), private: false, main: "src/main.ts" },
+    ...(bin && { [bin]: 'import { greet } from "./main"; greet();' }),
+    "package.json": { ...manifest(), private: false, main: "src/main.ts", bin },
     "src/main.ts": `export { greet } from "./greet"; ${code}`,
   };
   expect(await severitiesOf(base, { "src/main.ts": base["src/main.ts"] + FRESH })).toEqual(expected);

@@ -27,6 +27,8 @@ export interface Load {
 /** Files that are started or loaded by a path, rather than imported. */
 export class Loads {
   readonly #files: Load[] = [];
+  /** Files of other packages. One that nothing imports may be named to be copied or bundled, and is then shipped whole. */
+  readonly #elsewhere: Pick<Load, "path" | "cause">[] = [];
   #folders: { pattern: string; cause: Node }[] = [];
   readonly #handedOver = new Map<Path, Node>();
   /** Some live code loads a module by a name that its syntax does not tell. */
@@ -48,13 +50,10 @@ export class Loads {
           [facts, cause.module.facts].some(({ imports }) =>
             imports.some(({ specifier }) => STARTS_PROGRAMS.test(specifier)),
           ));
-      // A file of another package may be named to be copied or bundled, and then all of it is shipped.
+      const usesExports = this.#isScanner(cause.module) || (isRelative && !isProgram);
       const isElsewhere = project.packages.around(path) !== project.packages.around(cause.module.path);
-      this.#files.push({
-        path,
-        cause,
-        usesExports: this.#isScanner(cause.module) || ((isRelative || isElsewhere) && !isProgram),
-      });
+      if (isElsewhere && !usesExports && !isProgram) this.#elsewhere.push({ path, cause });
+      else this.#files.push({ path, cause, usesExports });
     }
   }
 
@@ -89,6 +88,10 @@ export class Loads {
   /** What has been named since the last call. Folders wait until all else is done, to see what is left in them. */
   take(): Load[] {
     if (this.#files.length > 0) return this.#files.splice(0);
+    if (this.#elsewhere.length > 0)
+      return this.#elsewhere
+        .splice(0)
+        .map((it) => ({ ...it, usesExports: !this.program.modules.get(it.path)?.tier }));
     const loads: Load[] = [...this.#handedOver].flatMap(([given, cause]) =>
       this.#loadedByPackage(given).map((path) => ({ path, cause, usesExports: true })),
     );

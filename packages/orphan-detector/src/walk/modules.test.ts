@@ -265,4 +265,6 @@ test("a path that names a file of another package may use all that it exports", 
     "kit/ui/kit.ts": "export function button() {} function idle() {}",
   };
   expect(await orphansOf(files)).toEqual(["idle"]);
+  const imported = { ...files, "src/main.ts": `import "../kit/ui/kit.js"; ${files["src/main.ts"]}` };
+  expect(await orphansOf(imported)).toEqual(["button", "idle"]);
 });
