@@ -116,7 +116,7 @@ test.each([
   ["does nothing when it is run", "", []],
   ["starts the program", "console.log(1);", ["review public-api-only src/main.ts"]],
   ["does nothing, beside a command", "", ["review public-api-only src/main.ts"], "src/cli.ts"],
-])("a new export of a published start script that %s", async (_name, code, expected, bin = undefined) => {
+])("a new export of a published start script that %s", async (_name, code, expected, bin?) => {
   const base = {
     ...(bin && { [bin]: 'import { greet } from "./main"; greet();' }),
     "package.json": { ...manifest(), private: false, main: "src/main.ts", bin },
