@@ -46,7 +46,9 @@ lines.prompt();
 for await (const line of lines) {
   if (line.startsWith("/use ")) console.log("Switched to", (header = line.slice(5)));
   else console.log(await ask([{ role: "user", content: line }]));
-  lines.prompt();
+  // Node 24 throws on a prompt once the pipe has ended.
+  if (lines.closed) stdout.write("ask> ");
+  else lines.prompt();
 }`;
 
 const POLICY = { scenarios: { modelUrl: "OPENAI_BASE_URL", variables: ["APP_KEY"] } };
