@@ -12,7 +12,7 @@ export interface TreeEntry {
 export interface Snapshot {
   readonly files: ReadonlyMap<string, TreeEntry>;
   /**
-   * Ask for many at once: a call costs one process. Absent paths and submodules are left out.
+   * Ask for many at once: a call may start a process. Absent paths and submodules are left out.
    *
    * @param maxBytes For optional files: leaves out those that are larger, or whose object is missing.
    */

@@ -30,6 +30,8 @@ export interface TreeOptions {
 export interface TreeSelection {
   tree: Tree;
   change?: PatchTrees;
+  /** Unset for a directory that is read without git. */
+  repository?: Repository;
   /** The folder of the tree in which the caller stands. */
   folder: string;
 }
@@ -68,7 +70,7 @@ export async function selectTrees({
       await resolvePatch(repository, { base, head: head ?? "HEAD" }),
       cache,
     );
-    return { tree: change.after, change, folder };
+    return { tree: change.after, change, repository, folder };
   }
   const isStored = needsGit || repository.bare;
   // An example or a fixture with a package.json is a project of its own.
@@ -85,7 +87,7 @@ export async function selectTrees({
     !isStored &&
     folder !== "" &&
     ![...snapshot.files.keys()].some((path) => isUnder(folder, path) && path !== folder);
-  return isIgnored ? selectDirectory(cwd) : { tree: { snapshot, store }, folder };
+  return isIgnored ? selectDirectory(cwd) : { tree: { snapshot, store }, repository, folder };
 }
 
 async function selectDirectory(directory: string): Promise<TreeSelection> {

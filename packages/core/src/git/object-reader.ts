@@ -32,14 +32,37 @@ export function missingObject(id: string, type = "object"): GateError {
   return new GateError(`The ${type} ${id} is missing from the repository.`, REMEDY);
 }
 
+interface CatFile {
+  read: ObjectReader;
+  close(): Promise<void>;
+}
+
+const inUse = new WeakMap<Repository, { users: number; catFile?: CatFile }>();
+
 /**
- * Keeps one `git cat-file` running for as long as `use` does. A tree walk learns what to read next from
- * what it has just read, and starting a process for each level would cost more than the walk.
+ * Keeps one `git cat-file` running from the first read until `use` ends. A walk learns what to read next from
+ * what it has just read, and starting a process for each step would cost more than the walk. Calls that
+ * overlap share the process, so wrapping a task in one serves every read of that task.
  */
 export async function withObjectReader<T>(
-  { gitPath, root, env, signal }: Repository,
+  repository: Repository,
   use: (read: ObjectReader) => Promise<T>,
 ): Promise<T> {
+  repository.signal?.throwIfAborted();
+  const shared = inUse.get(repository) ?? { users: 0 };
+  inUse.set(repository, shared);
+  shared.users++;
+  try {
+    return await use(async (id, options) => (shared.catFile ??= startCatFile(repository)).read(id, options));
+  } finally {
+    if (--shared.users === 0) {
+      inUse.delete(repository);
+      await shared.catFile?.close();
+    }
+  }
+}
+
+function startCatFile({ gitPath, root, env, signal }: Repository): CatFile {
   signal?.throwIfAborted();
   const args = [...READ_ONLY_SETTINGS, "cat-file", "--batch-command", "--buffer"];
   const child = spawn(gitPath, args, { cwd: root, env, windowsHide: true });
@@ -85,13 +108,12 @@ export async function withObjectReader<T>(
       commands += `contents ${id}\n`;
     });
 
-  try {
-    return await use(read);
-  } finally {
+  const close = (): Promise<void> => {
     signal?.removeEventListener("abort", abort);
     child.stdin.end();
-    await closed;
-  }
+    return closed;
+  };
+  return { read, close };
 }
 
 /** git answers in the order of the requests: "ID TYPE SIZE", the content and a line break; or "ID missing". */
@@ -150,9 +172,15 @@ class ResponseParser {
   }
 }
 
-/** Room for an object and the line break after it, unless the request skips objects of that size. */
-function allocate(size: number, { id, nameOf, maxBytes = Infinity }: Request): Buffer | undefined {
+/** Room for an object and the line break after it. One past the limit fails its own request, and no other. */
+function allocate(size: number, request: Request): Buffer | undefined {
+  const { id, nameOf, maxBytes = Infinity } = request;
   if (size > maxBytes) return undefined;
-  if (size > LIMITS.fileSize.most) enforceLimit("fileSize", size, nameOf?.(id) ?? `Object ${id}`);
-  return Buffer.allocUnsafe(size + 1);
+  try {
+    if (size > LIMITS.fileSize.most) enforceLimit("fileSize", size, nameOf?.(id) ?? `Object ${id}`);
+    return Buffer.allocUnsafe(size + 1);
+  } catch (error) {
+    request.reject(error);
+    return undefined;
+  }
 }
