@@ -1,12 +1,15 @@
 // Bundles the command into packages/cli/dist. Node takes longer to load a few hundred modules one by one than
 // the gate takes for a warm check. Each `await import()` becomes a chunk, so a command loads only its part.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { builtinModules } from "node:module";
+import { basename, join, relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { readIfPresent, writeAtomically } from "#core";
 
 /** The chunks lie directly in this folder, which `installedFile` in core relies on. */
 const OUT = resolve("packages/cli/dist");
+
+const ENTRY = resolve("packages/cli/src/bin.ts");
 
 /** Dependencies that most commands load, bundled although the libraries need them installed too. */
 const BUNDLED = ["@exodus/bytes", "fastest-levenshtein", "resolve.exports", "unbash", "zod"];
@@ -26,10 +29,36 @@ const standIns = {
   },
 };
 
+/**
+ * To `import` one of its own modules, Node reads every export, and so loads web crypto, workers and more that
+ * the command never uses. Each importer gets a copy that reads only what it names. The entry point is left
+ * as it is, so that it can report a failure on a Node that is too old.
+ */
+const lazyBuiltins = {
+  name: "lazy-builtins",
+  setup(bundler) {
+    const filter = new RegExp(`^(node:)?(${builtinModules.join("|")})$`);
+    bundler.onResolve({ filter }, ({ path, kind, importer }) =>
+      kind === "import-statement" && importer !== ENTRY
+        ? { path, namespace: "builtin", suffix: `?${relative(".", importer)}` }
+        : undefined,
+    );
+    bundler.onLoad({ filter, namespace: "builtin" }, ({ path }) => ({
+      contents: [
+        `const builtin = /* @__PURE__ */ process.getBuiltinModule("${path}");`,
+        "export default builtin;",
+        ...Object.keys(process.getBuiltinModule(path)).map(
+          (name) => `export const ${name} = /* @__PURE__ */ Reflect.get(builtin, "${name}");`,
+        ),
+      ].join("\n"),
+    }));
+  },
+};
+
 export async function bundleCommand() {
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   const { outputFiles, metafile } = await build({
-    entryPoints: ["packages/cli/src/bin.ts"],
+    entryPoints: [ENTRY],
     outdir: OUT,
     bundle: true,
     splitting: true,
@@ -37,13 +66,13 @@ export async function bundleCommand() {
     platform: "node",
     target: "node20.19",
     external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
-    plugins: [standIns],
+    plugins: [standIns, lazyBuiltins],
     metafile: true,
     write: false,
   });
   const licences = {
     path: join(OUT, "THIRD-PARTY-LICENSES"),
-    contents: licencesOf(Object.keys(metafile.inputs)),
+    contents: licencesOf(Object.keys(metafile.inputs).filter((it) => !it.startsWith("builtin:"))),
   };
   const files = [...outputFiles, licences];
   // An unchanged file is left alone, since a command may be running from it.
