@@ -34,6 +34,8 @@ const DEPENDENCY_KEYS = [
 export class Packages {
   readonly all: Package[];
   readonly #byFolder: Map<string, Package>;
+  /** The folders in which a package starts. A package.json that only sets `type` starts none. */
+  readonly #homes: Map<string, Package>;
   readonly #byName = new Map<string, Package[]>();
 
   constructor(texts: ReadonlyMap<string, string>) {
@@ -43,6 +45,9 @@ export class Packages {
     if (this.all.every(({ folder }) => folder !== ""))
       this.all.unshift(packageOf([{ path: "package.json", fields: {} }]));
     this.#byFolder = new Map(this.all.map((it) => [it.folder, it]));
+    const isHome = ({ folder, manifest }: Package): boolean =>
+      folder === "" || Object.keys(manifest).some((key) => key !== "type");
+    this.#homes = new Map(this.all.filter(isHome).map((it) => [it.folder, it]));
     for (const root of this.all) {
       const isMember = globMatcher(workspaceGlobs(root, texts));
       for (const it of this.all) {
@@ -57,11 +62,11 @@ export class Packages {
     return this.#byFolder.get(folder);
   }
 
-  /** The package that holds a file. A package.json that only sets `type` starts none. */
+  /** The package that holds a file. */
   around(path: string): Package {
     for (let folder = folderOf(path); ; folder = folderOf(folder)) {
-      const found = this.#byFolder.get(folder);
-      if (found && (folder === "" || Object.keys(found.manifest).some((key) => key !== "type"))) return found;
+      const found = this.#homes.get(folder);
+      if (found) return found;
     }
   }
 

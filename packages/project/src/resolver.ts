@@ -18,7 +18,7 @@ const CUSTOMARY_ROOTS = ["src/", "", "app/"];
 /** Turns specifiers into source files, from the snapshot alone: no build and no node_modules. */
 export class Resolver {
   readonly #byFolder = new Map<string, Map<string, string[]>>();
-  readonly #exported = new Map<string, string[]>();
+  readonly #declared = new Map<string, string[]>();
 
   constructor(
     private readonly sources: Sources,
@@ -39,10 +39,21 @@ export class Resolver {
 
   /** The files behind a subpath of a package, such as `.` or `./tools`. */
   exportsOf(home: Package, subpath: string): string[] {
+    const declared = this.#declaredExports(home, subpath);
+    return [...new Set(declared.length > 0 ? declared : this.#undeclaredExports(home, subpath))];
+  }
+
+  /** What the package's `exports` field gives for a subpath. */
+  #declaredExports(home: Package, subpath: string): string[] {
     const key = `${home.folder}\0${subpath}`;
-    let found = this.#exported.get(key);
-    if (!found) this.#exported.set(key, (found = this.#findExport(home, subpath)));
+    let found = this.#declared.get(key);
+    if (!found)
+      this.#declared.set(key, (found = this.#filesAt(home, underEachCondition(home, "exports", subpath))));
     return found;
+  }
+
+  #filesAt({ folder }: Package, targets: readonly string[]): string[] {
+    return targets.flatMap((it) => this.sources.at(joinPath(folder, it)));
   }
 
   #find(specifier: string, from: string): string[] {
@@ -109,9 +120,7 @@ export class Resolver {
   #exportedBySibling(specifier: string, from: Package): string[] {
     const [, name = "", rest = ""] = PACKAGE_NAME.exec(specifier) ?? [];
     const home = from.dependencies.has(name) ? this.packages.named(name, from) : undefined;
-    if (!home) return [];
-    const targets = underEachCondition(home, "exports", `.${rest}`);
-    return targets.flatMap((it) => this.sources.at(joinPath(home.folder, it)));
+    return home ? this.#declaredExports(home, `.${rest}`) : [];
   }
 
   #inPackage(specifier: string, from: Package): string[] {
@@ -120,20 +129,16 @@ export class Resolver {
     return home ? this.exportsOf(home, `.${rest}`) : [];
   }
 
-  #findExport(home: Package, subpath: string): string[] {
+  #undeclaredExports(home: Package, subpath: string): string[] {
     const { main, module, browser, source } = home.manifest;
     const whole = subpath === ".";
     const choices = [
-      underEachCondition(home, "exports", subpath),
       whole ? stringsIn([main, module, textOf(browser), source]) : [subpath],
       // A bundler's output need not be named like its source.
       [`src/${whole ? "index" : subpath}`],
       whole ? ["index"] : [],
     ];
-    const found = choices.map((targets) =>
-      targets.flatMap((it) => this.sources.at(joinPath(home.folder, it))),
-    );
-    return [...new Set(found.find((files) => files.length > 0))];
+    return choices.map((targets) => this.#filesAt(home, targets)).find((files) => files.length > 0) ?? [];
   }
 
   /** An alias that a framework defines, such as `@/` or `$lib/`. No dependency has that name. */

@@ -70,6 +70,8 @@ export class Module {
   readonly isTyped: boolean;
 
   constructor(
+    /** Its place among the modules of the analysis. */
+    readonly index: number,
     readonly path: string,
     readonly facts: FileFacts,
   ) {

@@ -1,5 +1,5 @@
 import { folderOf, readFacts, type Project } from "#project";
-import { factsFromText, Flag, OWN_MODULE, termsOfKind, type FileFacts } from "#source";
+import { factsFromText, Flag, OWN_MODULE, termsOfKind } from "#source";
 import { Module, type Node } from "./module.js";
 
 /** Files with their facts, linked to each other. */
@@ -16,7 +16,7 @@ export class Program {
 
   /** Adds these files and all that they may import. */
   async load(paths: Iterable<string>): Promise<void> {
-    const added: Module[] = [];
+    const added = new Map<Module, Map<string, string[]>>();
     for (let wanted = [...paths]; ;) {
       const missing = new Set(wanted.filter((path) => !this.modules.has(path)));
       if (missing.size === 0) break;
@@ -27,17 +27,17 @@ export class Program {
       );
       for (const path of missing) {
         const facts = read.get(path) ?? factsFromText("");
-        const module = new Module(path, facts);
+        const module = new Module(this.modules.size, path, facts);
         this.modules.set(path, module);
-        added.push(module);
         for (const { specifier } of facts.imports)
           wanted.push(...this.project.resolver.resolve(specifier, path));
-        for (const pattern of computedImports(facts))
-          wanted.push(...this.project.patterns.files(pattern, path));
+        const matches = this.#computedImports(module);
+        added.set(module, matches);
+        wanted.push(...[...matches.values()].flat());
         wanted.push(...this.jsxRuntimeOf(module));
       }
     }
-    for (const module of added) this.#link(module);
+    for (const [module, matches] of added) this.#link(module, matches);
   }
 
   /** The files behind `jsxImportSource`, where that is a part of the repository. */
@@ -54,7 +54,13 @@ export class Program {
       : [];
   }
 
-  #link(module: Module): void {
+  /** The files that each computed import may load, by its pattern. */
+  #computedImports({ path, facts }: Module): Map<string, string[]> {
+    const patterns = termsOfKind(facts, "modules").map(([, { pattern }]) => pattern);
+    return new Map(patterns.map((it) => [it, this.project.patterns.files(it, path)]));
+  }
+
+  #link(module: Module, matches: ReadonlyMap<string, string[]>): void {
     const { path, facts } = module;
     const modulesAt = (paths: string[]): Module[] => paths.map((it) => this.modules.get(it)!);
     module.links = facts.imports.map(({ specifier, kind, line }) => ({
@@ -64,9 +70,7 @@ export class Program {
       modules:
         specifier === OWN_MODULE ? [module] : modulesAt(this.project.resolver.resolve(specifier, path)),
     }));
-    for (const pattern of computedImports(facts)) {
-      module.matches.set(pattern, modulesAt(this.project.patterns.files(pattern, path)));
-    }
+    for (const [pattern, paths] of matches) module.matches.set(pattern, modulesAt(paths));
     for (const name of facts.callbacks) this.functionNames.add(name);
     facts.units.forEach(({ key, flags }, index) => {
       if (flags & Flag.usableAsType) this.usableAsTypes.push(module.node(index));
@@ -77,6 +81,3 @@ export class Program {
     for (const [name] of facts.exports) this.memberNames.add(name);
   }
 }
-
-const computedImports = (facts: FileFacts): string[] =>
-  termsOfKind(facts, "modules").map(([, { pattern }]) => pattern);

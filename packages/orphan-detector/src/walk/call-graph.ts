@@ -1,7 +1,7 @@
 import { addTo } from "#project";
-import { OWN_MODULE, type Term } from "#source";
+import { OWN_MODULE, type DecodedTerm, type Term } from "#source";
 import { exportNamed, wholeExport } from "../program/exports.js";
-import { Tier, type Module, type Node, type ModuleTerm } from "../program/module.js";
+import { Tier, type Module, type Node } from "../program/module.js";
 import { isAlias, type Value } from "./values.js";
 import { Evaluator } from "./evaluate.js";
 
@@ -30,7 +30,7 @@ export class CallGraph {
   cause: Node | undefined;
   /** Units in the order in which they became live. Breadth first, so that causes form shortest paths. */
   readonly worklist: Node[] = [];
-  readonly #references: ModuleTerm[] = [];
+  readonly #references: { module: Module; decoded: DecodedTerm }[] = [];
   readonly #virtualCalls = new Map<string, VirtualCall[]>();
   /** The escaped owners that have a member of each name. */
   readonly #receivers = new Map<string, (Node | Module)[]>();
@@ -70,16 +70,18 @@ export class CallGraph {
   /** Marks what a term refers to. It uses a queue, since a chain of barrels could overflow the stack. */
   reference(module: Module, term: Term): void {
     if (module.referencedTerms[term]) return;
-    if (module.kindOf(term) === "unit") return this.reach(module.nodeOf(term)!);
-    if (this.#references.push({ module, term }) > 1) return;
-    for (const next of this.#references) this.#follow(next.module, next.term);
+    module.referencedTerms[term] = 1;
+    const decoded = module.decode(term);
+    if (decoded.kind === "unit") return this.reach(module.node(decoded.unit));
+    // Most members are data or built in, and then it does not matter whose they are.
+    if (decoded.kind === "member" && !this.memberNames.has(decoded.name))
+      return void this.#earlyNames.add(decoded.name);
+    if (this.#references.push({ module, decoded }) > 1) return;
+    for (const next of this.#references) this.#follow(next.module, next.decoded);
     this.#references.length = 0;
   }
 
-  #follow(module: Module, term: Term): void {
-    if (module.referencedTerms[term]) return;
-    module.referencedTerms[term] = 1;
-    const decoded = module.decode(term);
+  #follow(module: Module, decoded: DecodedTerm): void {
     switch (decoded.kind) {
       case "imported":
         for (const target of module.links[decoded.import]!.modules) this.#useExport(target, decoded.name);
@@ -90,13 +92,10 @@ export class CallGraph {
       }
       case "modules":
         return this.#load(module.matches.get(decoded.pattern)!);
-      case "member": {
-        const { owner, name } = decoded;
-        // Most members are data or built in, and then it does not matter whose they are.
-        if (!this.memberNames.has(name)) return void this.#earlyNames.add(name);
-        for (const value of this.evaluator.valuesOf(module, owner)) this.useMember(value, name);
+      case "member":
+        for (const value of this.evaluator.valuesOf(module, decoded.owner))
+          this.useMember(value, decoded.name);
         return;
-      }
       case "union":
         this.reference(module, decoded.right);
         return this.reference(module, decoded.left);

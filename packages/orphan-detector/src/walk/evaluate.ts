@@ -34,15 +34,14 @@ export class Evaluator {
   readonly slots = new Slots();
   /** Terms that lay too deep to follow. Whatever they are must count as escaped. */
   readonly abandoned: ModuleTerm[] = [];
-  readonly #values = new Map<Module, (Values | undefined)[]>();
+  /** By module, then by term. */
+  readonly #values: (Values | undefined)[][] = [];
   readonly #types = { typed: new Map<Node, Typed>(), subclasses: new Map<Node, Typed>() };
   #depth = 0;
 
   valuesOf(module: Module, term: Term): Values {
     if (!hasOrigin(term)) return term === UNKNOWN ? ONLY_ANY : NONE;
-    let known = this.#values.get(module);
-    if (!known)
-      this.#values.set(module, (known = Array<undefined>(countTerms(module.facts)).fill(undefined)));
+    const known = (this.#values[module.index] ??= Array<undefined>(countTerms(module.facts)).fill(undefined));
     if (known[term]) return known[term];
     if (this.#depth > DEEPEST) {
       this.abandoned.push({ module, term });

@@ -16,11 +16,9 @@ const SOURCE_ROOT_KEY = /^(srcDir|appDirectory|extends)$/;
 
 /** The files of a package that its frameworks load by convention. */
 export function frameworkEntries(project: Project, home: Package, configs: Configs): EntryPoint[] {
+  const ofPackage = [...configs].filter(([path]) => project.packages.around(path) === home);
   return CONVENTIONS.flatMap((convention) => {
-    const own = [...configs].filter(
-      ([path]) =>
-        withoutSourceExtension(nameOf(path)) === convention.config && project.packages.around(path) === home,
-    );
+    const own = ofPackage.filter(([path]) => withoutSourceExtension(nameOf(path)) === convention.config);
     const isDependency = applies(convention, project, home);
     // A workspace may leave the dependency to another, and then only the configuration tells.
     if (!isDependency && own.length === 0) return [];
