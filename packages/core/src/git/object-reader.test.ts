@@ -1,5 +1,8 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { makeRepo } from "../../../../tests/support/index.js";
+import { LIMITS } from "../limits.js";
 import { withObjectReader } from "./object-reader.js";
 import { readObjects } from "./objects.js";
 import { openRepository } from "./repository.js";
@@ -11,7 +14,7 @@ const FILES = { empty: "", small: "a\n", large: "line\n".repeat(100_000), header
 async function open(options) {
   const repo = makeRepo(FILES);
   const ids = Object.keys(FILES).map((path) => repo.git("rev-parse", `HEAD:${path}`));
-  return { ids, repository: await openRepository(repo.dir, options) };
+  return { repo, ids, repository: await openRepository(repo.dir, options) };
 }
 
 test("answers reads that are requested together, and reads that wait for each other", async () => {
@@ -37,4 +40,33 @@ test("an abort fails the pending reads", async () => {
   const reading = readObjects(repository, ids);
   controller.abort(new Error("stopped"));
   await expect(reading).rejects.toThrow("stopped");
+});
+
+test("calls that overlap share one process, which finds objects that were written after it started", async () => {
+  const { repo, ids, repository } = await open();
+  const trace = join(repository.gitDir, "trace");
+  const traced = { ...repository, env: { ...repository.env, GIT_TRACE: trace } };
+  const started = () => readFileSync(trace, "utf8").match(/git cat-file/g).length;
+  await withObjectReader(traced, async () => {
+    await readObjects(traced, ids);
+    repo.commit({ late: "packed\n" });
+    repo.git("gc", "--quiet");
+    const late = repo.git("rev-parse", "HEAD:late");
+    expect(String((await readObjects(traced, [late])).get(late))).toBe("packed\n");
+  });
+  expect(started()).toBe(1);
+  await readObjects(traced, ids);
+  expect(started()).toBe(2);
+});
+
+test("an object past the size limit fails its own read, and no other", async () => {
+  const { repo, ids, repository } = await open();
+  writeFileSync(join(repo.dir, "huge"), Buffer.alloc(LIMITS.fileSize.most + 1));
+  const huge = repo.git("hash-object", "-w", "huge");
+  const [failed, read] = await Promise.allSettled([
+    readObjects(repository, [huge], () => "huge"),
+    readObjects(repository, ids),
+  ]);
+  expect(failed.reason.message).toMatch(/^huge has \d+ bytes/);
+  expect([...read.value.values()].map(String)).toEqual(Object.values(FILES));
 });
