@@ -69,3 +69,22 @@ test("a required method is the patch's orphan when the requirement is new, in us
   };
   expect(await judge(widened)).toEqual(["reject src/disk.ts#Disk.sync", "reject src/memory.ts#Memory.sync"]);
 });
+
+test("a function that only a type is made from is an orphan, and its fix names that type's file", async () => {
+  const repo = makeRepo({
+    "package.json": { type: "module", bin: "src/main.ts" },
+    "src/main.ts": `import { run, type far } from "./tools.js";
+      const options: ReturnType<typeof far> = {};
+      run(options);`,
+    "src/tools.ts": `function near() { return {}; }
+      export function far() { return {}; }
+      export function alone() { return {}; }
+      export function run(options: ReturnType<typeof near>) { console.log(options); }`,
+  });
+  const { findings } = await findOrphans({ cwd: repo.dir });
+  const { near, far, alone } = Object.fromEntries(findings.map((it) => [it.symbol, it]));
+  expect(near.message).toContain("only by types (src/tools.ts)");
+  expect(near.fix).toContain("A type in src/tools.ts requires it");
+  expect(far.fix).toContain("A type in src/main.ts requires it");
+  expect(alone.fix).not.toContain("requires");
+});

@@ -57,7 +57,8 @@ async function explainDead(
     const siblings = wasLive ? undefined : siblingsOf(node);
     const waiver = analysis.waivers[node.tier - Tier.waived]?.name;
     const opening = `No entry point reaches ${subjectOf(node)}${wasLive ? " any more" : ""}.`;
-    const requiringFile = requiringFileOf(analysis, node);
+    const requiringFile =
+      requiringFileOf(analysis, node) ?? referrers.find(({ kind }) => kind === "type")?.file;
     const finding = createFinding("orphan", {
       ...locationOf(node),
       ...(excused.has(root) && { severity: "note" }),

@@ -44,7 +44,10 @@ export class References {
       if (node.unit.key !== undefined) addTo(this.#deadMembers, node.unit.key, node);
     }
     for (const node of dead) this.#readUses(node);
-    for (const module of analysis.judged) this.#readImports(module);
+    for (const module of analysis.judged) {
+      this.#readImports(module);
+      this.#readTypeQueries(module);
+    }
   }
 
   /** For a file's top level: the references to the file. */
@@ -122,6 +125,12 @@ export class References {
         }
       }
     });
+  }
+
+  /** `typeof` calls nothing, but the type breaks if its operand is deleted. An imported one has its referrer already. */
+  #readTypeQueries(module: Module): void {
+    for (const target of module.facts.typeQueries.flatMap((term) => declarationsOf(module, term)))
+      if (target.module === module) this.#add(target, { referrer: { kind: "type", file: module.path } });
   }
 
   #addBarrel(target: Module, referrer: Referrer): void {
