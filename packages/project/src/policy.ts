@@ -1,8 +1,9 @@
-// The files that make up the policy's evaluation: the judge. The kernel check loads this file alone.
+// The files that make up the policy's evaluation: the judge. The kernel check loads this file without the rest.
 import { posix } from "node:path";
 import { decodeText, PACKAGE_MANAGERS, parseJsonObject, parsePackageJson, parseShell } from "#core";
 import { joinDirectory, pathsNamedBy, programName, scriptsRunBy, SOURCE_EXTENSIONS } from "#core";
-import { escapeRegExp, unique, withoutWrappers, type ShellCommand } from "#core";
+import { scriptNamesIn, unique, withoutWrappers, type ShellCommand } from "#core";
+import { joinPath, upwards } from "./paths.js";
 
 /** What the policy's `fitness` says of its judge. */
 export interface JudgeDeclaration {
@@ -62,14 +63,12 @@ export async function readJudge({ command, files }: JudgeDeclaration, tree: Tree
       patterns.push(
         ...directories.filter(isInTree).flatMap((it) => implicit.map((name) => posix.join(it, name))),
       );
-      const spelled = spellOut(words, []);
-      if (scriptsRunBy(spelled, { scripts: Object.fromEntries(spelled.map((it) => [it, ""])) }).length === 0)
-        continue;
+      if (scriptNamesIn(words).length === 0) continue;
       for (const manifest of await manifestsFor(words, directories, tree)) {
         const bytes = await tree.read(manifest);
         const scripts = (bytes && parsePackageJson(bytes)?.scripts) ?? {};
         const home = posix.dirname(manifest);
-        for (const name of scriptsRunBy(spellOut(words, Object.keys(scripts)), { scripts })) {
+        for (const name of scriptsRunBy(words, { scripts })) {
           // A `post` script that a patch added would print after the judge.
           patterns.push(...[`pre${name}`, name, `post${name}`].map((it) => pointerTo(manifest, it)));
           patterns.push(...SCRIPT_SETTINGS.flatMap((it) => [it, posix.join(home, it)]));
@@ -79,17 +78,6 @@ export async function readJudge({ command, files }: JudgeDeclaration, tree: Tree
     }
   }
   return { patterns: unique([...patterns, ...files]), lines: [...pending.values()].map(({ line }) => line) };
-}
-
-/** Adds the scripts that are meant by `npm t`, by `run-s score:*` and by concurrently's `npm:score`. */
-function spellOut(words: readonly string[], scripts: readonly string[]): string[] {
-  return words
-    .flatMap((word) => /^(npm|pnpm|yarn|bun):(.+)/.exec(word)?.slice(1) ?? word)
-    .flatMap((word) => {
-      if (word === "t" || word === "tst") return [word, "test"];
-      const pattern = new RegExp(`^${word.split(/\*+/).map(escapeRegExp).join(".*")}$`);
-      return [word, ...(word.includes("*") ? scripts.filter((it) => pattern.test(it)) : [])];
-    });
 }
 
 const isInTree = (directory: string): boolean => !/^(\/|\.\.(\/|$))/.test(directory);
@@ -115,12 +103,10 @@ async function manifestsFor(words: string[], directories: string[], tree: TreeRe
   if (words.some((it) => OTHER_PACKAGE.test(it)) || directories.some((it) => it.includes("*")))
     return [...(await tree.list())].filter((path) => posix.basename(path) === "package.json");
   // A package manager looks upwards for the nearest one.
-  const upwards = (folder: string): string[] =>
-    folder === "." ? ["."] : [folder, ...upwards(posix.dirname(folder))];
   return directories
     .filter(isInTree)
-    .flatMap(upwards)
-    .map((folder) => posix.join(folder, "package.json"));
+    .flatMap((it) => upwards(joinPath("", it)))
+    .map((folder) => joinPath(folder, "package.json"));
 }
 
 function pointerTo(manifest: string, script: string): string {

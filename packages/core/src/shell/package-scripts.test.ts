@@ -7,10 +7,16 @@ test.each([
   ["run-s serve build", ["serve", "prebuild", "build"]],
   ["node --run serve", ["serve"]],
   ["npm run serve -- build", ["serve"]],
+  ["concurrently npm:serve yarn:build", ["serve", "prebuild", "build"]],
+  ["run-p s*e", ["serve"]],
+  ["npm t", ["test"]],
+  ["pnpm --filter * serve", ["serve"]],
   ["vite build", []],
   ["npm run constructor", []],
 ])("the scripts that %j runs", (line, names) => {
-  expect(scriptsRunBy(line.split(" "), { scripts: { prebuild: "", build: "", serve: "" } })).toEqual(names);
+  expect(
+    scriptsRunBy(line.split(" "), { scripts: { prebuild: "", build: "", serve: "", test: "" } }),
+  ).toEqual(names);
 });
 
 test("scripts are followed through each other, once each", () => {

@@ -1,5 +1,6 @@
 import type { PackageJson } from "../package-json.js";
 import { PACKAGE_MANAGERS } from "../package-managers.js";
+import { escapeRegExp } from "../text.js";
 import type { ShellCommand } from "./command.js";
 import { parseShell } from "./parse.js";
 
@@ -14,19 +15,37 @@ const SCRIPT_RUNNERS = new Set([
   "--run",
 ]);
 
-/**
- * The scripts that a command's words may start, with their `pre` and `post` scripts. Package managers
- * differ in where a script's name may stand, so every argument before `--` counts.
- */
+/** How concurrently abbreviates `npm run NAME`. */
+const ABBREVIATION = /^(npm|pnpm|yarn|bun):(.+)/;
+
+/** The scripts that a command's words may start, with their `pre` and `post` scripts. */
 export function scriptsRunBy(words: readonly string[], { scripts }: Scripts): string[] {
+  return scriptNamesIn(words)
+    .flatMap((name) => (isGlob(name) ? Object.keys(scripts).filter(matcherOf(name)) : name))
+    .flatMap((name) => [`pre${name}`, name, `post${name}`])
+    .filter((name) => Object.hasOwn(scripts, name));
+}
+
+/**
+ * The words that may name a script, or several as in `run-s build:*`. Package managers differ in where a
+ * script's name may stand, so every argument before `--` counts.
+ */
+export function scriptNamesIn(given: readonly string[]): string[] {
+  const words = given.flatMap((word) => ABBREVIATION.exec(word)?.slice(1) ?? word);
   const runner = words.findIndex(
     (word, at) => SCRIPT_RUNNERS.has(word) || (word === "task" && words[at - 1] === "deno"),
   );
   const end = words.indexOf("--", runner);
   const names = runner === -1 ? [] : words.slice(runner + 1, end === -1 ? undefined : end);
-  return names
-    .flatMap((name) => [`pre${name}`, name, `post${name}`])
-    .filter((name) => Object.hasOwn(scripts, name));
+  return names.flatMap((name) => (name === "t" || name === "tst" ? [name, "test"] : name));
+}
+
+/** A bare `*` selects packages, as in `pnpm --filter "*" start`. */
+const isGlob = (name: string): boolean => name.includes("*") && /\w/.test(name);
+
+function matcherOf(glob: string): (name: string) => boolean {
+  const pattern = new RegExp(`^${glob.split(/\*+/).map(escapeRegExp).join(".*")}$`);
+  return (name) => pattern.test(name);
 }
 
 /** The commands of some lines, and of every script of the package that they may lead to. */
