@@ -16,17 +16,12 @@ export const fitnessCheck = defineCheck({
     const { fitness } = policy;
     if (!fitness) return { status: "off", summary: "the policy has no `fitness`", findings: [] };
     if (!checkout) return { status: "skipped", summary: NOT_EXECUTED, findings: [] };
-    const [{ judgeFitness }, { describeJudge }, { reachOfJudge }] = await Promise.all([
+    const [{ judgeFitness }, { reachOfJudge }] = await Promise.all([
       import("#fitness"),
-      import("../kernel-leaks/judge.js"),
       import("../kernel-leaks/imports.js"),
     ]);
     const trees = await project();
-    const judgeIn = async (tree: Tree): Promise<Judge> => ({
-      ...(await describeJudge(tree)),
-      ...(await reachOfJudge(tree)),
-    });
-    const [was, is] = await Promise.all([judgeIn(trees.before), judgeIn(trees.after)]);
+    const [was, is] = await Promise.all([reachOfJudge(trees.before), reachOfJudge(trees.after)]);
     // Each of these takes a signature, or the approval of a kernel leak.
     const contentOf = ({ snapshot }: Tree, { lines }: Judge): unknown => [
       lines,

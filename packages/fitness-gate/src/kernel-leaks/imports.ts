@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { isSourcePath } from "#core";
+import type { Judge } from "#fitness";
 import { resolveImports } from "#orphan-detector";
 import { judgeOf, readRoles, type Tree } from "#project";
 import { joinMatchers, kernelMatcher, type KernelMatcher } from "#signed-kernel-guard";
@@ -33,7 +34,7 @@ export async function kernelOf(tree: Tree, patterns: readonly string[]): Promise
 export async function followKernelImports(tree: Tree, kernel: KernelMatcher): Promise<KernelImports> {
   const roleOf = await readRoles(tree);
   const paths = [...tree.snapshot.files.keys()];
-  const judge = await followJudge(tree, kernel);
+  const judge = await followJudge(tree, (await describeJudge(tree)).files, kernel);
   // A protected test imports what it tests, and the judge what it measures. Neither makes that part of the kernel.
   const isRoot = (path: string): boolean =>
     isSourcePath(path) && kernel.covers(path) && roleOf(path).role !== "test" && !judge.chains.has(path);
@@ -43,10 +44,12 @@ export async function followKernelImports(tree: Tree, kernel: KernelMatcher): Pr
   return { leaks, targets: new Map([...judge.targets, ...own.targets]), isMeasured: judge.isMeasured };
 }
 
-/** The judge's files with its helpers and its data, and the specifiers that they import. */
-export async function reachOfJudge(tree: Tree): Promise<{ files: string[]; specifiers: string[] }> {
-  const { chains, targets } = await followJudge(tree, await kernelOf(tree, []));
-  return { files: [...chains.keys()], specifiers: [...targets.values()].flatMap((it) => [...it.keys()]) };
+/** The judge's commands, its files with its helpers and its data, and the specifiers that they import. */
+export async function reachOfJudge(tree: Tree): Promise<Judge> {
+  const judge = await describeJudge(tree);
+  const { chains, targets } = await followJudge(tree, judge.files, await kernelOf(tree, []));
+  const specifiers = [...targets.values()].flatMap((it) => [...it.keys()]);
+  return { ...judge, files: [...chains.keys()], specifiers };
 }
 
 interface Reached extends Pick<KernelImports, "targets"> {
@@ -57,9 +60,9 @@ interface Reached extends Pick<KernelImports, "targets"> {
 /** The judge with its helpers and its data, as far as the code that it measures. */
 async function followJudge(
   tree: Tree,
+  files: string[],
   kernel: KernelMatcher,
 ): Promise<Reached & Pick<KernelImports, "isMeasured">> {
-  const { files } = await describeJudge(tree);
   if (files.length === 0) return { ...(await follow(tree, [])), isMeasured: () => false };
   const isMeasured = await measuredBy(tree, files);
   const helpers = [...tree.snapshot.files.keys()].filter((path) => !isMeasured(path) && !kernel.covers(path));

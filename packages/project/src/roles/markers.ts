@@ -1,11 +1,12 @@
 // Evidence of a role that is found in a file's text, or in the other files of a folder.
+import { headerOf } from "#source";
 import { derive, HANDWRITTEN, type Derivation } from "../cache/derive.js";
 import { nameOf } from "../paths.js";
 import type { Tree } from "../tree.js";
 import type { Evidence } from "./name-rules.js";
 import { isUnambiguous, matchNames, type NameMatch } from "./names.js";
 
-const LEADING_COMMENTS = /^(?:#!.*|\s+|\/\/.*|\/\*[^]*?\*\/|["']use strict["'];?)*/;
+/** Enough to confirm a name such as `gen/`. A header that stands alone must say more: see `saysGenerated`. */
 const GENERATED =
   /@generated|\b(auto-?generated|automatically generated|generated (by|from|with)|do not edit)\b/i;
 const LICENCE = /\/\*!|\(c\)|©|\b(licen[cs]e|copyright|vendored)\b/i;
@@ -18,7 +19,7 @@ export const TEXT_MARKERS: Derivation<Evidence[]> = {
   upTo: HANDWRITTEN,
   make: (files) =>
     files.map(({ text }) => {
-      const header = LEADING_COMMENTS.exec(text.slice(0, 4096))![0];
+      const header = headerOf(text);
       const found: Evidence[] = [];
       if (GENERATED.test(header)) found.push("generated header");
       if (LICENCE.test(header)) found.push("licence header");

@@ -1,5 +1,5 @@
 import { join, posix } from "node:path";
-import { listSome, POLICY_PATH } from "#core";
+import { formatJson, listSome, POLICY_PATH } from "#core";
 import { scenarioPath } from "#reachability";
 import type { Change, Plan } from "./changes.js";
 import type { Proposal } from "./proposal.js";
@@ -83,6 +83,6 @@ function jsonFile(
   const $schema = hasSchemas
     ? posix.relative(posix.dirname(file), `${SCHEMAS_DIRECTORY}/${schema}.json`)
     : undefined;
-  const content = `${JSON.stringify({ $schema, ...value }, null, 2)}\n`;
+  const content = `${formatJson({ $schema, ...value })}\n`;
   return { kind: "write", path: join(root, file), content, preview: content };
 }

@@ -16,7 +16,7 @@ export {
 } from "./format.js";
 export type { FileFacts, Import, Term, Unit } from "./format.js";
 
-export { factsFromText, specifiersIn } from "./text-facts.js";
+export { factsFromText, headerOf, specifiersIn } from "./text-facts.js";
 
 /** The facts of each file, in their order. It loads the compiler. */
 export async function readAllFacts(

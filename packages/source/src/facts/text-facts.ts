@@ -40,11 +40,16 @@ export function factsOfBundle(path: string, text: string): FileFacts | undefined
   return { ...factsFromText(imports.join(";")), bundled: true };
 }
 
-const FIRST_COMMENTS = /^(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/;
+const LEADING_COMMENTS = /^(?:#!.*|\s+|\/\/.*|\/\*[^]*?\*\/|["']use strict["'];?)*/;
+
+/** The comments with which a file opens. */
+export function headerOf(text: string): string {
+  return LEADING_COMMENTS.exec(text.slice(0, 4096))![0];
+}
 
 /** Whether a file opens by saying that a tool wrote it, and that edits would be lost. */
 export function saysGenerated(text: string): boolean {
-  const header = FIRST_COMMENTS.exec(text.slice(0, 4096))![0];
+  const header = headerOf(text);
   return (
     /@generated\b/.test(header) || (/generated\b/i.test(header) && /\bdo not (edit|modify)\b/i.test(header))
   );

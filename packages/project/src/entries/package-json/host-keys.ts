@@ -2,8 +2,9 @@
 import { hasSourceExtension } from "#core";
 import { stringsIn } from "../../json.js";
 import type { Package } from "../../packages.js";
-import { shallowest } from "../../paths.js";
+import { joinPath, shallowest } from "../../paths.js";
 import type { Project } from "../../project.js";
+import { SOURCE_FOLDERS } from "../../roles/name-rules.js";
 import { entryPoints, type EntryPoint, type UnknownGlob } from "../entry.js";
 import { mentionsIn } from "../mentions.js";
 import { filesAt } from "./files.js";
@@ -14,7 +15,7 @@ const DEVELOPMENT_TOOL_KEY =
   /^(jest|vitest|mocha|ava|c8|nyc|knip|lint-staged|eslintConfig|prettier|xo|typedoc\w*|size-limit|wireit|nx)$/;
 const PATH_START = /^(\.|src|dist|lib)\//;
 /** Such a folder is listed to be packed, watched or served, as electron-builder's `files` lists "dist/". */
-const WHOLE_SOURCE = /^(\.\/)?(src|source|lib|app|dist|build|out)?\/?$/;
+const WHOLE_SOURCE = new Set(["", ...SOURCE_FOLDERS, "dist", "build", "out"]);
 
 /** The production files that are named under any key which is not a package manager's or a development tool's. */
 export function readHostKeys(
@@ -42,7 +43,7 @@ export function readHostKeys(
 /** A folder without an index stands for the plug-ins in it: its own files, and the index of each subfolder. */
 function fileOrFolder(project: Project, home: Package, path: string): string[] {
   const files = filesAt(project, home, path);
-  if (files.length > 0 || /\.\w+$/.test(path) || WHOLE_SOURCE.test(path)) return files;
+  if (files.length > 0 || /\.\w+$/.test(path) || WHOLE_SOURCE.has(joinPath("", path))) return files;
   const inside = filesAt(project, home, `${path.replace(/\/$/, "")}/*`);
   return path.includes("*") ? inside : shallowest(inside);
 }
