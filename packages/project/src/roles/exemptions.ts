@@ -46,9 +46,12 @@ export async function findExemptions(
 ): Promise<Exemptions> {
   const neededPaths = files.filter(({ isNeeded }) => isNeeded).map(({ path }) => path);
   const amongProduction = new Set(filesAmongProduction(project, neededPaths));
+  const neededFolders = new Set(neededPaths.map((path) => topFolderOf(project, path)));
   const exempt = new Map<string, Exemption>();
   for (const file of files) {
-    const exemption = exemptionOf(project, file, amongProduction.has(file.path));
+    const exemption = file.isBundle
+      ? bundleExemption(project, file, neededFolders)
+      : exemptionOf(project, file, amongProduction.has(file.path));
     if (exemption) exempt.set(file.path, exemption);
   }
 
@@ -87,9 +90,22 @@ export async function findExemptions(
   return { files: exempt, unjudgedPackages: [...unjudgedPackages] };
 }
 
+/** Anyone can copy a bundler's first line, so among production code the path has to agree with the text. */
+function bundleExemption(
+  project: Project,
+  { path }: FileUsage,
+  neededFolders: ReadonlySet<string>,
+): Exemption {
+  const isAmongProduction =
+    project.roleOf(path).role === "production" &&
+    !project.roles.accepts(path, "generated header") &&
+    neededFolders.has(topFolderOf(project, path));
+  const reason = "its text shows that a bundler wrote it";
+  return { role: "generated", reason, ...(isAmongProduction && { isAmongProduction }) };
+}
+
 /** What production loads is production wherever it sits, unless nobody edits it here. */
 function exemptionOf(project: Project, file: FileUsage, isAmongProduction: boolean): Exemption | undefined {
-  if (file.isBundle) return { role: "generated", reason: "its text shows that a bundler wrote it" };
   // Anyone can write the header, so it does not excuse a file that nothing loads.
   if (file.saysGenerated && file.isLoaded)
     return { role: "generated", reason: "its header says that a tool wrote it" };

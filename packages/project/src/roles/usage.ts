@@ -33,7 +33,7 @@ export interface FileUsage {
 export interface Exemption {
   role: Exclude<Role, "production"> | "tooling" | "unjudged";
   reason: string;
-  /** It lies among production code, and is exempt only for what another file says of it. */
+  /** It lies among production code, and is exempt only for what its text or another file says of it. */
   isAmongProduction?: true;
 }
 

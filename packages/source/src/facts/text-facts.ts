@@ -22,13 +22,23 @@ const MINIFIED_RUNTIME = /=Object\.defineProperty;var [\w$]+=Object\.getOwnPrope
 const PACKED_STATEMENT = /[;{}](?:function|var|let|const|return)\b/g;
 const MAX_HANDWRITTEN_LINE = 300;
 
-/** Whether most of a text lies in lines of code that nobody could have typed. A long string is no such line. */
-function isMinified(text: string): boolean {
+const STRING =
+  /(?<=[\s(=])(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'|`[^`\\]*(?:\\[^][^`\\]*)*`)/g;
+
+/** Whether most of a text lies in lines of code that nobody could have typed. */
+function isPacked(text: string): boolean {
   const packed = text
     .split("\n")
     .filter((line) => line.length > MAX_HANDWRITTEN_LINE)
     .filter((line) => (line.match(PACKED_STATEMENT)?.length ?? 0) * MAX_HANDWRITTEN_LINE > line.length);
-  return MINIFIED_RUNTIME.test(text) || packed.reduce((sum, line) => sum + line.length, 0) * 2 > text.length;
+  return packed.reduce((sum, line) => sum + line.length, 0) * 2 > text.length;
+}
+
+/** Handwritten code may hold a minified snippet in a string, to put it in a page. */
+function isMinified(text: string): boolean {
+  const withoutLongStrings = (): string =>
+    text.replace(STRING, (it) => (it.length > MAX_HANDWRITTEN_LINE ? '""' : it));
+  return MINIFIED_RUNTIME.test(text) || (isPacked(text) && isPacked(withoutLongStrings()));
 }
 
 /** The facts of a bundler's output, if the text is one. Its code is a copy of source that is judged itself. */
@@ -47,12 +57,13 @@ export function headerOf(text: string): string {
   return LEADING_COMMENTS.exec(text.slice(0, 4096))![0];
 }
 
+/** Said of the file. Code is often described as one that does not modify its input. */
+const DO_NOT_EDIT = /\bdo not (edit\b|modify( (this|it|manually|directly|by hand)\b|\b(?! [a-z])))/i;
+
 /** Whether a file opens by saying that a tool wrote it, and that edits would be lost. */
 export function saysGenerated(text: string): boolean {
   const header = headerOf(text);
-  return (
-    /@generated\b/.test(header) || (/generated\b/i.test(header) && /\bdo not (edit|modify)\b/i.test(header))
-  );
+  return /@generated\b/.test(header) || (/generated\b/i.test(header) && DO_NOT_EDIT.test(header));
 }
 
 /** Errs on the side of live code: all that it imports is used, and any word in it may be a member's name. */
