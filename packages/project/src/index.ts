@@ -41,6 +41,6 @@ export { topFolderOf, type Exemption, type FileUsage } from "./roles/usage.js";
 export type { Tree } from "./tree.js";
 export { findGenerator, isVirtual, missingTarget, type Generator } from "./tools/generators.js";
 export { findHost } from "./tools/hosts.js";
-export { findListedModules } from "./tools/listed.js";
+export { findListedModules, type ListedModule } from "./tools/listed.js";
 export { isIgnoreFile, wouldBeTracked } from "./tools/ignored.js";
 export { findToolUses, isScriptOrConfig, toolKindOf, type ToolUse } from "./tools/uses.js";

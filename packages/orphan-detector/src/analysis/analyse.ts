@@ -3,6 +3,7 @@ import {
   givenEntries,
   inferEntries,
   readProject,
+  type Entries,
   type EntryPoint,
   type MissingEntry,
   type Tree,
@@ -20,7 +21,7 @@ import type { Evaluator } from "../walk/evaluate.js";
 import { Walk } from "../walk/walk.js";
 import { entriesWithPrograms } from "./programs.js";
 import { EMPTY_SCOPE, findScope, type Scope } from "./scope.js";
-import { walkScripts } from "./scripts.js";
+import { walkScripts, type ScriptEntry } from "./scripts.js";
 
 /** Staged work. What only it reaches is still an orphan, and carries its `name` as `evidence.waiver`. */
 export interface WaivedPlace {
@@ -41,8 +42,7 @@ export interface Analysis extends Scope {
   program: Program;
   evaluator: Evaluator;
   entries: EntryPoint[];
-  /** The entry points that are development scripts and keep no production code live. */
-  chores: string[];
+  scriptEntries: ScriptEntry[];
   missing: MissingEntry[];
   waivers: readonly WaivedPlace[];
   /** The one at each index has the tier `Tier.doubted + index`. */
@@ -64,7 +64,7 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
     program,
     evaluator: walk.evaluator,
     entries,
-    chores: [] as string[],
+    scriptEntries: [] as ScriptEntry[],
     missing: given ? [] : inferred.missing,
     waivers,
     doubts: [],
@@ -75,7 +75,7 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
   }
 
   const components = production.filter(isComponentPath);
-  analysis.chores = await walkFromEntries(walk, program, entries, components, inferred.isApplication);
+  analysis.scriptEntries = await walkFromEntries(walk, program, entries, components, inferred);
   const holes = await walkPastHoles(walk, program, given ? undefined : entries);
   for (const [index, waiver] of waivers.entries()) {
     const nodes = nodesAt(program, waiver).map((node) => ({ node, open: true }));
@@ -104,17 +104,14 @@ export async function analyse(tree: Tree, roots: Roots, isBaseline = false): Pro
   );
 }
 
-/**
- * An application is walked before its published exports, so that what only they reach can be told apart.
- * Gives the development scripts among the entry points that keep no production code live.
- */
+/** An application is walked before its published exports, so that what only they reach can be told apart. */
 async function walkFromEntries(
   walk: Walk,
   program: Program,
   entries: readonly EntryPoint[],
   components: readonly string[],
-  isApplication: boolean,
-): Promise<string[]> {
+  { isApplication, mains }: Entries,
+): Promise<ScriptEntry[]> {
   const { modules, project } = program;
   const { packages } = project;
   const rootOf = (file: string, open: boolean): { node: Node; open: boolean } => ({
@@ -136,7 +133,8 @@ async function walkFromEntries(
   const isScript = ({ file, kind, isInPage }: EntryPoint): boolean =>
     kind === "program" &&
     !isInPage &&
-    (project.roleOf(file).role === "development" || isToolFolder(topFolderOf(project, file)));
+    (project.roleOf(file).role === "development" ||
+      (isToolFolder(topFolderOf(project, file)) && !mains.has(file)));
   const programs = entries
     .filter((it) => !isPublished(it) && !isScript(it))
     .map(({ file, kind, isInPage }) => ({
@@ -150,7 +148,7 @@ async function walkFromEntries(
     .map((node) => ({ node, open: true }));
   // Frameworks register components out of sight, so each one counts as used.
   await walk.from([...programs, ...served, ...components.map((path) => rootOf(path, false))], Tier.live);
-  const chores = await walkScripts(walk, program, entries.filter(isScript));
+  const scriptEntries = await walkScripts(walk, program, entries.filter(isScript));
 
   // A package that no application loads is a plain library, even beside one.
   const loaded = [...modules.values()].filter(({ tier }) => tier === Tier.live);
@@ -165,7 +163,7 @@ async function walkFromEntries(
     published.map(({ file }) => rootOf(file, true)),
     Tier.api,
   );
-  return chores;
+  return scriptEntries;
 }
 
 function runsCode({ facts }: Module): boolean {

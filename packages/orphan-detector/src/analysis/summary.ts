@@ -14,12 +14,12 @@ import {
 import { analyse, type Analysis, type Roots } from "./analyse.js";
 import { looseComponents } from "./components.js";
 import { Status, statusOf } from "./orphans.js";
+import type { ScriptEntry } from "./scripts.js";
 
 /** What a later run needs of an analysis, as plain data. */
 export interface Summary {
   entries: EntryPoint[];
-  /** The entry points that are development scripts and keep no production code live. */
-  chores: string[];
+  scriptEntries: ScriptEntry[];
   /** Each judged file, with a digit for each of its units: the unit's `Status`. */
   files: [path: string, statuses: string][];
   /** The tests that the walk did not read. Only what they import can matter. */
@@ -40,7 +40,7 @@ export interface Summary {
 
 const NOTHING_JUDGED: Summary = {
   entries: [],
-  chores: [],
+  scriptEntries: [],
   files: [],
   tests: [],
   scripts: [],
@@ -77,7 +77,7 @@ export function cachedSummary(tree: Tree, roots: Roots): Summary | undefined {
 export function summarise(
   tree: Tree,
   roots: Roots,
-  { entries, chores, judged, exempt, doubts, program, unjudgedPackages }: Analysis,
+  { entries, scriptEntries, judged, exempt, doubts, program, unjudgedPackages }: Analysis,
 ): Summary {
   const { project, modules } = program;
   const tests = project.sources.paths.filter(
@@ -101,7 +101,7 @@ export function summarise(
     .filter((path) => !project.bundles.has(path) && !project.sources.isBuilt(path));
   return storeSummary(tree, roots, {
     entries,
-    chores,
+    scriptEntries,
     files,
     tests,
     scripts,

@@ -1,6 +1,8 @@
 // A program that loads modules by computed names may take those names from its own data or settings.
+import { extname } from "node:path";
 import { groupBy } from "#core";
-import { findListedModules, folderOf, hasSourceFolder, nameOf, topFolderOf } from "#project";
+import { findListedModules, folderOf, hasSourceFolder, isUnder, nameOf, topFolderOf } from "#project";
+import type { ListedModule, Project } from "#project";
 import { Tier, type Module } from "../program/module.js";
 import type { Program } from "../program/program.js";
 import { outermost, rootsAt, type DoubtedCode } from "./doubt.js";
@@ -11,21 +13,29 @@ export async function listedDoubts({ project, modules }: Program): Promise<Doubt
   const listed = (await findListedModules(project)).filter(
     ({ file }) => modules.get(file)?.tier === Tier.unreached,
   );
-  // One more manifest in a folder of them is ordinary work, so the doubt is the folder's.
-  return [...groupBy(listed, ({ list }) => folderOf(list))].map(([folder, all]) => {
+  return [...groupBy(listed, (it) => familyOf(project, it))].map(([family, all]) => {
     const { list, file } = all[0]!;
     return {
       doubt: {
         kind: "listed-module",
-        scope: folder,
+        scope: folderOf(list),
         cause: { file: list, name: file },
         message: `The program loads modules by computed names, and data names source files, as ${list} does ${file}.`,
         fix: FIX,
       },
-      key: `listed-module ${folder}`,
+      key: `listed-module ${family}`,
       roots: () => all.flatMap((it) => rootsAt(modules.get(it.file)!)),
     };
   });
+}
+
+/** The lists that share one doubt, as a glob. One more manifest like the others is ordinary work. */
+function familyOf({ packages }: Project, { list, file }: ListedModule): string {
+  const folder = folderOf(list);
+  // The files at the top of a package have nothing to do with each other.
+  if (packages.at(folder)) return list;
+  const isInsidePlugin = isUnder(folder, file);
+  return isInsidePlugin ? `${folderOf(folder)}/*/${nameOf(list)}` : `${folder}/*${extname(list)}`;
 }
 
 /**

@@ -18,10 +18,8 @@ export function submoduleDoubts({ project }: Program, judged: readonly Module[])
         links.some(({ specifier }) => isUnder(submodule, `${joinPath(folderOf(path), specifier)}/`)),
     );
     if (!importer) return [];
-    const isInReach = ({ path }: Module): boolean => {
-      const owner = packages.around(path);
-      return owner === home || packages.dependsOn(home, owner.name ?? "");
-    };
+    const inReach = packages.all.filter((it) => it === home || packages.dependsOn(home, it.name ?? ""));
+    const isInReach = ({ path }: Module): boolean => inReach.includes(packages.around(path));
     return [
       {
         doubt: {
@@ -31,7 +29,8 @@ export function submoduleDoubts({ project }: Program, judged: readonly Module[])
           message: `${importer.path} imports the submodule ${submodule}, which lies among the source. It may use any export of ${nameOfPackage(home.folder)} or of its workspace dependencies.`,
           fix: 'List the entry points under "entries" in the policy, with the files that the submodule imports.',
         },
-        key: `submodule ${submodule}`,
+        // A new dependency widens the doubt.
+        key: `submodule ${submodule} ${inReach.map(({ folder }) => folder).join()}`,
         roots: () => judged.filter(isInReach).flatMap((it) => rootsAt(it)),
       },
     ];

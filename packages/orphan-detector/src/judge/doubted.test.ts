@@ -73,6 +73,7 @@ const LIBRARY = {
   "src/index.ts": `export { greet } from "./greet"; export function extra() {}`,
 };
 const COMPONENT = `<script>import { fresh } from "./fresh"; fresh();</script>`;
+const PROSE = "// Helpers for generated ids. They do not modify their input.\n";
 const REGISTRY = "const all = []; function keep(it) { all.push(it); } const make = (it) => keep(it);";
 
 test.each([
@@ -168,6 +169,30 @@ test.each([
     ["review exempt-file src/a.js"],
   ],
   [
+    "a bundler's text that nothing loads",
+    BASE,
+    { "src/a.js": `var __create = Object.create;\n${FRESH}` },
+    ["review exempt-file src/a.js"],
+  ],
+  [
+    "a minified snippet in a string",
+    BASE,
+    { "src/a.js": `const SNIPPET = \`${'var a="";'.repeat(99)}\`;\n${FRESH}` },
+    ["reject orphan src/a.js"],
+  ],
+  [
+    "a comment that only speaks of generated things",
+    { ...BASE, "src/greet.ts": `${PROSE}${BASE["src/greet.ts"]}` },
+    { "src/greet.ts": `${PROSE}${BASE["src/greet.ts"]} ${FRESH}` },
+    ["reject orphan src/greet.ts#fresh"],
+  ],
+  [
+    "a data file beside an old list of modules",
+    { ...BASE, ...LOADER, "plugins.json": { all: ["src/a"] }, "src/a.ts": FRESH },
+    { "progress.json": { done: ["src/fresh"] }, "src/fresh.ts": FRESH },
+    ["review listed-module src/fresh.ts"],
+  ],
+  [
     "an old hole, spread over a package that the patch dissolves",
     { ...BASE, ...DOUBTS[0][1], "w/package.json": { bin: "a.js" }, "w/a.js": RUNS },
     { "w/package.json": {}, "w/a.js": "", "w/fresh.ts": FRESH },
@@ -227,6 +252,16 @@ test.each([
     "another module with a manifest",
     { ...BASE, ...LOADER, "data/a.yaml": "module: src/a", "src/a.ts": FRESH },
     { "data/b.yaml": "module: src/b", "src/b.ts": FRESH },
+  ],
+  [
+    "another plug-in with its manifest in its own folder",
+    { ...BASE, ...LOADER, "src/jobs/a/job.yaml": "module: jobs/a/run", "src/jobs/a/run.ts": FRESH },
+    { "src/jobs/b/job.yaml": "module: jobs/b/run", "src/jobs/b/run.ts": FRESH },
+  ],
+  [
+    "a bundle in a folder for build output",
+    BASE,
+    { "src/web/dist/a-1f.js": "var __create = Object.create;" },
   ],
   [
     "another constant of a registry",

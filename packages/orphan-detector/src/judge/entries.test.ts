@@ -63,6 +63,25 @@ test.each([
     { "src/fresh.ts": "export function fresh() { more(); } function more() {}" },
     [],
   ],
+  [
+    "calls a new function of a script that production loads",
+    { "src/main.ts": `import { greet } from "../scripts/a.mjs"; greet();`, "scripts/a.mjs": GREET },
+    { ...HOOK, ...calling("fresh", "./a.mjs"), "scripts/a.mjs": GREET + FRESH },
+    REVIEW,
+  ],
+  [
+    "calls only what a later script kept live before",
+    {
+      "package.json": manifest({ prestart: "node scripts/old.mjs" }),
+      "scripts/old.mjs": `import { fresh } from "../src/fresh"; fresh();`,
+      "src/fresh.ts": FRESH,
+    },
+    {
+      "package.json": manifest({ prestart: "node scripts/ready.mjs && node scripts/old.mjs" }),
+      ...calling("fresh", "../src/fresh"),
+    },
+    [],
+  ],
   ["has a dead function", {}, { ...HOOK, "scripts/ready.mjs": CHECK + FRESH }, ["orphan scripts/ready.mjs"]],
   [
     "lies among production code",
@@ -93,10 +112,27 @@ test.each([
     { "tools/trace.mjs": CHECK },
     ["review entry-added tools/trace.mjs"],
   ],
+  [
+    "takes over a tool that production gives up",
+    { "src/main.ts": `${BASE["src/main.ts"]} import "../tools/read.mjs";`, "tools/read.mjs": CHECK },
+    { "src/main.ts": BASE["src/main.ts"], "tools/trace.mjs": 'import "./read.mjs";' },
+    ["review entry-added tools/trace.mjs"],
+  ],
 ])("a new script in tools/ that %s", async (_name, base, edits, expected) => {
   const script = { "package.json": manifest({ trace: "node tools/trace.mjs" }) };
   expect(await severitiesOf(base, { ...script, ...edits })).toEqual(expected);
 });
+
+test.each([{ bin: "tools/main.js" }, { scripts: { start: "node tools/main.js" } }])(
+  "tools/ is production where %j starts the program there",
+  async (fields) => {
+    const { findings } = await judgeEdit(
+      { "package.json": fields, "tools/main.js": CHECK },
+      { "tools/try.js": `#!/usr/bin/env node\n${CHECK}` },
+    );
+    expect(findings.map(({ rule, file }) => `${rule} ${file}`)).toEqual(["entry-added tools/try.js"]);
+  },
+);
 
 test.each([
   ["app.config.ts", "plugins/theme", "note exempt-file plugins/theme.js"],

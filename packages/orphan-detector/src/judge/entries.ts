@@ -1,6 +1,8 @@
 import { extname } from "node:path";
 import type { Finding } from "#core";
 import type { EntryPoint, Project } from "#project";
+import { Status } from "../analysis/orphans.js";
+import type { ScriptEntry } from "../analysis/scripts.js";
 import type { Summary } from "../analysis/summary.js";
 import { createFinding } from "../rules.js";
 
@@ -8,7 +10,8 @@ import { createFinding } from "../rules.js";
 export function addedEntries(head: Summary, base: Summary, renames: ReadonlyMap<string, string>): Finding[] {
   // A project's first entry point hides nothing: without it there was no judging at all.
   if (base.entries.length === 0) return [];
-  const [entries, before] = [withoutChores(head), withoutChores(base)];
+  const entries = withoutScripts(head, hidesNothingNew(base));
+  const before = withoutScripts(base, ({ keeps }) => keeps.length === 0);
   const usesOf = (file: string | undefined, kind: string, names: readonly string[] = ["*"]): string[] =>
     names.map((name) => `${kind} ${file} ${name}`);
   const known = new Set(before.flatMap(({ file, kind, names }) => usesOf(file, kind, names)));
@@ -55,7 +58,20 @@ export function addedComponents(
     );
 }
 
-/** A script hides nothing until production code is live through it alone, so that patch is the one to review. */
-function withoutChores({ entries, chores }: Summary): EntryPoint[] {
-  return entries.filter(({ file, kind }) => kind !== "program" || !chores.includes(file));
+function withoutScripts(
+  { entries, scriptEntries }: Summary,
+  test: (it: ScriptEntry) => boolean,
+): EntryPoint[] {
+  const files = new Set(scriptEntries.filter(test).map(({ file }) => file));
+  return entries.filter(({ file, kind }) => kind !== "program" || !files.has(file));
+}
+
+/** A script hides nothing until production code is live through scripts alone, so that patch is the one to review. */
+function hidesNothingNew({ files, scriptEntries }: Summary): (script: ScriptEntry) => boolean {
+  const kept = new Set(scriptEntries.flatMap(({ keeps }) => keeps));
+  const helpers = new Set(scriptEntries.flatMap(({ loads }) => loads));
+  const statuses = new Map(files);
+  const wasProduction = (path: string): boolean =>
+    statuses.get(path)?.[0] === String(Status.live) && !helpers.has(path);
+  return ({ keeps, loads }) => keeps.every((it) => kept.has(it)) && !loads.some(wasProduction);
 }

@@ -67,8 +67,10 @@ export class Walk {
     return this.#graph.evaluator;
   }
 
-  async from(roots: readonly Root[], tier: number): Promise<void> {
+  /** Gives the units that no earlier root had reached. */
+  async from(roots: readonly Root[], tier: number): Promise<Node[]> {
     const graph = this.#graph;
+    const reachedBefore = graph.worklist.length;
     graph.tier = tier;
     graph.cause = undefined;
     for (const { node } of roots) graph.reach(node.module.node(0));
@@ -77,7 +79,7 @@ export class Walk {
     for (;;) {
       this.#solve();
       const loads = this.#solvers.loads.take();
-      if (loads.length === 0) return;
+      if (loads.length === 0) return graph.worklist.slice(reachedBefore);
       await this.program.load(loads.map(({ path }) => path));
       for (const { path, cause, usesExports, name = "default" } of loads) {
         const top = this.program.modules.get(path)!.node(0);

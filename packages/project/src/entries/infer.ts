@@ -26,6 +26,8 @@ export interface Entries {
   namedByScripts: { file: string; by: string }[];
   globs: UnknownGlob[];
   starts: Start[];
+  /** The files behind a `bin`, a `start` script or a command of the policy. */
+  mains: Set<string>;
   /** Some package has a `bin` or a start script. */
   isApplication: boolean;
 }
@@ -64,6 +66,7 @@ export async function inferEntries(project: Project, commands: readonly string[]
     ),
     globs: [...packages.flatMap((it) => it.globs), ...manifests.globs],
     starts: packages.map(({ start }) => start),
+    mains: new Set(packages.flatMap((it) => it.mains)),
     isApplication: packages.some((it) => it.isApplication),
   };
 }
@@ -86,6 +89,7 @@ function readPackage(
   return {
     ...bins,
     ...scripts,
+    mains: [...bins.entries.map(({ file }) => file), ...scripts.mains],
     globs: hostKeys.globs,
     entries: [...entries, ...exportEntries(project, home, entries.length > 0)],
     isApplication: bins.isApplication || scripts.isApplication,

@@ -34,6 +34,8 @@ export interface Scripts {
   /** Files that the scripts give to a command of any kind. */
   named: string[];
   start: Start;
+  /** What `start`, a script such as `start:worker` and the policy's commands run. */
+  mains: string[];
   /** A start script leads to a source file. */
   isApplication: boolean;
 }
@@ -47,7 +49,15 @@ export function readScripts(project: Project, home: Package, startCommands: read
   const starts = findStartScripts(project, home, scripts, given);
   const isProduction = (file: string): boolean => project.roleOf(file).role === "production";
   const start: Start = { home, programs: [], commands: [], otherCommands: [] };
-  const found: Scripts = { entries: [], bundled: [], tools: [], named: [], start, isApplication: false };
+  const found: Scripts = {
+    entries: [],
+    bundled: [],
+    tools: [],
+    named: [],
+    mains: [],
+    start,
+    isApplication: false,
+  };
 
   for (const [name, commands] of scripts) {
     const reason = `the script "${name}" in ${home.declaring("scripts", name)}`;
@@ -72,6 +82,7 @@ export function readScripts(project: Project, home: Package, startCommands: read
         start.programs.push(...programs.filter(mayBeProgram));
         start.commands.push(...words);
       } else start.otherCommands.push(...words.slice(0, 1));
+      if (/^start(:|$)/.test(name)) found.mains.push(...run);
       found.isApplication ||= starts.has(name) && programs.length > 0;
     }
   }
@@ -79,6 +90,7 @@ export function readScripts(project: Project, home: Package, startCommands: read
     const { run, named } = filesOf(project, home, command);
     // What the policy starts is production, even in scripts/.
     const programs = run.filter((file) => project.roleOf(file).role !== "test" && mayBeProgram(file));
+    found.mains.push(...programs);
     found.entries.push(
       ...entryPoints([...programs, ...named.filter(isProduction)], "program", "a command of the policy"),
     );
