@@ -43,7 +43,8 @@ export function parseArguments(
     .wrap(Math.min(process.stdout.columns || MAX_HELP_WIDTH, MAX_HELP_WIDTH));
   if (isHelpAValue(commands, argv)) parser.help(false);
   const listener: Listener = { enter: (it) => (topic = it), choose: (it) => (invocation = it) };
-  for (const command of commands) register(parser, command, listener);
+  const [named] = commandPath(commands, argv);
+  for (const command of named ? [named] : commands) register(parser, command, listener);
 
   let failure: string | undefined;
   let help = "";

@@ -9,7 +9,12 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+const NEEDS_NORMALIZING = /(^|\/)\.{0,2}(\/|$)/;
+
 export function joinPath(folder: string, path: string): string {
+  // Every import is joined to a folder, and most are `./name`, for which `normalize` is slow and not needed.
+  const plain = `${folder}/${path.startsWith("./") ? path.slice(2) : path}`;
+  if (!NEEDS_NORMALIZING.test(plain)) return plain;
   const joined = posix.normalize(`${folder || "."}/${path}`).replace(/\/$/, "");
   return joined === "." ? "" : joined;
 }

@@ -1,5 +1,5 @@
 // What a path says by itself, before anything else is known of the tree.
-import { isSourcePath, SOURCE_EXTENSION_PATTERN } from "#core";
+import { isSourcePath, LruCache, SOURCE_EXTENSION_PATTERN } from "#core";
 import { folderOf, nameOf } from "../paths.js";
 import {
   FIXTURE_FOLDERS,
@@ -61,14 +61,15 @@ const rulesOfFile = ruleFinder(({ files = [], words = [] }) => [
   [...words, ...words.map((it) => `* ${it}`)],
 ]);
 
-function matchFolder(folder: string, known: Map<string, NameMatch[]>): NameMatch[] {
+/** Many files share each folder, and many callers ask about each file. */
+const folderMatches = new LruCache<string, NameMatch[]>(1000);
+
+function matchFolder(folder: string): NameMatch[] {
   if (folder === "") return [];
-  let matches = known.get(folder);
-  if (!matches) {
-    const own = rulesOfFolder(nameOf(folder)).map((rule) => ({ rule, named: folder, isFolder: true }));
-    known.set(folder, (matches = merge(matchFolder(folderOf(folder), known), own)));
-  }
-  return matches;
+  const known = folderMatches.get(folder);
+  if (known) return known;
+  const own = rulesOfFolder(nameOf(folder)).map((rule) => ({ rule, named: folder, isFolder: true }));
+  return folderMatches.set(folder, merge(matchFolder(folderOf(folder)), own));
 }
 
 function merge(first: NameMatch[], second: NameMatch[]): NameMatch[] {
@@ -76,8 +77,8 @@ function merge(first: NameMatch[], second: NameMatch[]): NameMatch[] {
   return [...first, ...second].sort((a, b) => NAME_RULES.indexOf(a.rule) - NAME_RULES.indexOf(b.rule));
 }
 
-/** The matches in a path, in the order of the rules. `folders` remembers those of each folder. */
-export function matchNames(path: string, folders = new Map<string, NameMatch[]>()): readonly NameMatch[] {
+/** The matches in a path, in the order of the rules. */
+export function matchNames(path: string): readonly NameMatch[] {
   const name = nameOf(path);
   // A dotfile such as .mcp.json may be a host's manifest. Only a script is taken for a tool's configuration.
   const isDataDotfile = name.startsWith(".") && !isSourcePath(path);
@@ -85,7 +86,7 @@ export function matchNames(path: string, folders = new Map<string, NameMatch[]>(
     ? []
     : rulesOfFile(name.includes(".") ? name.slice(0, name.lastIndexOf(".")) : name);
   const own = rules.map((rule) => ({ rule, named: path, isFolder: false }));
-  return merge(own, matchFolder(folderOf(path), folders));
+  return merge(own, matchFolder(folderOf(path)));
 }
 
 export function roleOfMatch({ rule: { role, purpose }, named, isFolder }: NameMatch): FileRole {

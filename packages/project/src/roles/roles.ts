@@ -28,7 +28,6 @@ interface Decision {
 /** The role of each file of a tree: by what builds it, then by its name, where need be with evidence. */
 export class Roles {
   readonly #decisions = new Map<string, Decision>();
-  readonly #folderMatches = new Map<string, NameMatch[]>();
   readonly #folderMarkers = new Map<string, Set<Evidence>>();
   readonly #skills: string[];
   #textMarkers: ReadonlyMap<string, Evidence[]> = new Map();
@@ -67,7 +66,7 @@ export class Roles {
   /** A test or a story among a framework's routes. Stricter than a role, since app/api/test/route.ts is a route. */
   isColocatedTest(path: string): boolean {
     return (
-      matchNames(path, this.#folderMatches).some(({ rule }) => rule === TEST_FILES || rule === STORIES) ||
+      matchNames(path).some(({ rule }) => rule === TEST_FILES || rule === STORIES) ||
       this.#textMarkers.get(path)?.includes("declares tests") === true
     );
   }
@@ -84,7 +83,7 @@ export class Roles {
 
   /** A quick test that spares most files a full decision. */
   #mayNeedEvidence(path: string): boolean {
-    const matches = matchNames(path, this.#folderMatches);
+    const matches = matchNames(path);
     return matches.length > 0 && !matches.some((it) => isUnambiguous(it) && !it.isFolder);
   }
 
@@ -104,7 +103,7 @@ export class Roles {
     if (sources.isBuilt(path)) return settled("generated", "it is compiled from a source file");
 
     const home = packages.around(path);
-    const matches = matchNames(path, this.#folderMatches).filter((it) => !this.#isPackageName(it, home));
+    const matches = matchNames(path).filter((it) => !this.#isPackageName(it, home));
     const confirmed = matches.find(
       (match) => isUnambiguous(match) || match.rule.needs!.some((it) => this.#holds(it, match, path)),
     );
