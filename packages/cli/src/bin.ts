@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import Module from "node:module";
-import { constants } from "node:os";
+import { availableParallelism, constants } from "node:os";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 
@@ -8,6 +8,9 @@ import { setFlagsFromString } from "node:v8";
 // most of what it allocates, and does not mind a pause. The flags come first, because compiled code is cached
 // for one set of them.
 setFlagsFromString("--no-turbo-inlining --semi-space-growth-factor=16 --no-incremental-marking");
+// The optimiser would take up to four threads, and on a small machine keep the check itself waiting for a core.
+if (Number.parseInt(process.versions.node) >= 22)
+  setFlagsFromString(`--concurrent-turbofan-max-threads=${Math.max(1, availableParallelism() - 1)}`);
 
 // Node 22.8 and later can keep compiled code between runs, and run what they find there. By default that is
 // in the temporary directory, where a patch's tests can write. So it goes inside this installation: whoever
