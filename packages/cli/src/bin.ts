@@ -4,9 +4,13 @@ import { availableParallelism, constants } from "node:os";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 
+// Node ships its own modules compiled for the default flags, so those that every command needs load first.
+const require = Module.createRequire(import.meta.url);
+for (const name of ["assert", "child_process", "crypto", "fs/promises", "zlib"]) require(`node:${name}`);
+
 // V8's defaults suit a server. A check ends before code that was inlined has paid for its compilation, keeps
-// most of what it allocates, and does not mind a pause. The flags come first, because compiled code is cached
-// for one set of them.
+// most of what it allocates, and does not mind a pause. The flags come before the cache, because compiled code
+// is cached for one set of them.
 setFlagsFromString("--no-turbo-inlining --semi-space-growth-factor=16 --no-incremental-marking");
 // The optimiser would take up to four threads, and on a small machine keep the check itself waiting for a core.
 if (Number.parseInt(process.versions.node) >= 22)
