@@ -159,10 +159,8 @@ function substitute(paths: Record<string, unknown>, specifier: string): string[]
   if (Object.hasOwn(paths, specifier)) return stringsIn(paths[specifier]);
   let best: { head: string; targets: string[] } | undefined;
   for (const pattern in paths) {
-    const star = pattern.indexOf("*");
-    const head = pattern.slice(0, star);
-    const tail = pattern.slice(star + 1);
-    if (star === -1 || !specifier.startsWith(head) || !specifier.endsWith(tail)) continue;
+    const [head = "", tail] = pattern.split("*");
+    if (tail === undefined || !specifier.startsWith(head) || !specifier.endsWith(tail)) continue;
     if (best && best.head.length >= head.length) continue;
     const middle = specifier.slice(head.length, specifier.length - tail.length);
     best = { head, targets: stringsIn(paths[pattern]).map((it) => it.replace("*", () => middle)) };

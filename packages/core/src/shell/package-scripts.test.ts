@@ -9,6 +9,7 @@ test.each([
   ["npm run serve -- build", ["serve"]],
   ["concurrently npm:serve yarn:build", ["serve", "prebuild", "build"]],
   ["run-p s*e", ["serve"]],
+  ["run-s -s *", ["prebuild", "prebuild", "build", "serve", "test"]],
   ["npm t", ["test"]],
   ["pnpm --filter * serve", ["serve"]],
   ["vite build", []],

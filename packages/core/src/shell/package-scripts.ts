@@ -18,10 +18,13 @@ const SCRIPT_RUNNERS = new Set([
 /** How concurrently abbreviates `npm run NAME`. */
 const ABBREVIATION = /^(npm|pnpm|yarn|bun):(.+)/;
 
+/** A glob after one of these selects packages, as in `pnpm --filter "*" start`. */
+const SELECTS_PACKAGES = /^(--filter|-F|--include|--workspace|-w)$/;
+
 /** The scripts that a command's words may start, with their `pre` and `post` scripts. */
 export function scriptsRunBy(words: readonly string[], { scripts }: Scripts): string[] {
   return scriptNamesIn(words)
-    .flatMap((name) => (isGlob(name) ? Object.keys(scripts).filter(matcherOf(name)) : name))
+    .flatMap((name) => (name.includes("*") ? Object.keys(scripts).filter(matcherOf(name)) : name))
     .flatMap((name) => [`pre${name}`, name, `post${name}`])
     .filter((name) => Object.hasOwn(scripts, name));
 }
@@ -37,11 +40,10 @@ export function scriptNamesIn(given: readonly string[]): string[] {
   );
   const end = words.indexOf("--", runner);
   const names = runner === -1 ? [] : words.slice(runner + 1, end === -1 ? undefined : end);
-  return names.flatMap((name) => (name === "t" || name === "tst" ? [name, "test"] : name));
+  return names
+    .filter((name, at) => !(name.includes("*") && SELECTS_PACKAGES.test(names[at - 1] ?? "")))
+    .flatMap((name) => (name === "t" || name === "tst" ? [name, "test"] : name));
 }
-
-/** A bare `*` selects packages, as in `pnpm --filter "*" start`. */
-const isGlob = (name: string): boolean => name.includes("*") && /\w/.test(name);
 
 function matcherOf(glob: string): (name: string) => boolean {
   const pattern = new RegExp(`^${glob.split(/\*+/).map(escapeRegExp).join(".*")}$`);

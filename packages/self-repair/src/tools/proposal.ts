@@ -8,7 +8,6 @@ import {
   mask,
   maskFileText,
   readSnapshot,
-  readTreeFile,
   resolveCommit,
   type IndexGit,
   type Repository,
@@ -63,8 +62,7 @@ async function refuseWrittenMask(repository: Repository, base: string, tree: str
   const changed = ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=M", `-S${MASK}`, base, tree];
   const masks = (text: string): number => text.split(MASK).length;
   for (const path of (await repository.text(changed)).split("\0").filter(Boolean)) {
-    const read = async (root: string): Promise<string> =>
-      String((await readTreeFile(repository, root, path)) ?? "");
+    const read = (root: string): Promise<string> => repository.text(["cat-file", "blob", `${root}:${path}`]);
     const [before, after] = await Promise.all([read(base), read(tree)]);
     const [shown, kept] = [new Set(maskFileText(before).split("\n")), new Set(after.split("\n"))];
     const losesHidden = before.split("\n").some((line) => !shown.has(line) && !kept.has(line));
